@@ -9,13 +9,13 @@ import { init as initStage } from "./init/init.ts";
 import { joinStudy } from "./join/rows.ts";
 import { judgeReply } from "./judge/default.ts";
 import { importRun as importRunStage } from "./recorded/import-run.ts";
-import { checkOptions } from "./score/options.ts";
-import { formatGaps } from "./score/report.ts";
-import { score as scoreStage } from "./score/score.ts";
-import { tuneResult } from "./score/tune.ts";
 import { planSamples } from "./stats/plan.ts";
+import { checkOptions } from "./study/options.ts";
+import { score as scoreStage } from "./study/score.ts";
+import { tuneResult } from "./study/tune.ts";
+import { verify as verifyStage } from "./study/verify.ts";
 import { silentReporter } from "./support/reporter.ts";
-import { verify as verifyStage } from "./verify/verify.ts";
+import { formatGaps } from "./terminal/activity.ts";
 
 export { MarginbenchError } from "./support/errors.ts";
 

@@ -8,7 +8,7 @@ import type { Citation, CorpusInfo } from "../harness/aggregates/common.ts";
 import type { DetectionAggregate } from "../harness/aggregates/detection.ts";
 import type { RefusalAggregate } from "../harness/aggregates/refusal.ts";
 import { writeAggregate } from "../harness/aggregates/store.ts";
-import { readText } from "../harness/support/decode.ts";
+import { readText } from "../harness/input/text.ts";
 import { digest } from "../harness/support/digest.ts";
 import { EXIT } from "../harness/support/errors.ts";
 

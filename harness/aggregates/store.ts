@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { z } from "zod";
-import { readText } from "../support/decode.ts";
+import { readText } from "../input/text.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, listFolder, writeIfChanged } from "../support/files.ts";
 import { parseStored, tryJson } from "../support/json.ts";

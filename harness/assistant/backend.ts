@@ -1,6 +1,6 @@
-import type { Attempt } from "../calls/attempt.ts";
 import type { TrialRecord } from "../evidence/trials.ts";
 import type { Place } from "../support/errors.ts";
+import type { Attempt } from "../transport/attempt.ts";
 
 /** One fresh conversation. */
 export interface Prompt {

@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import type { Attempt } from "../calls/attempt.ts";
-import { wait } from "../calls/pacer.ts";
 import { type BatchRecord, customId, type Order, type OrderBook } from "../evidence/batches.ts";
 import { EXIT, MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { Journal } from "../support/journal.ts";
 import { MIB } from "../support/limits.ts";
 import { counted } from "../support/rate.ts";
+import type { Attempt } from "../transport/attempt.ts";
+import { wait } from "../transport/pacer.ts";
 import type { Batches, Prompt, Reply } from "./backend.ts";
 import type { Slot, TrialTable } from "./table.ts";
 import { promptOf, type TrialRun } from "./trials.ts";

@@ -1,8 +1,8 @@
-import { Caller } from "../calls/caller.ts";
 import type { CalledConfig } from "../config/assistants.ts";
 import type { Workspace } from "../config/workspace.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import type { RunContext } from "../support/reporter.ts";
+import { Caller } from "../transport/caller.ts";
 import type { Backend, BackendSetting } from "./backend.ts";
 import { type Budget, Meter } from "./cost.ts";
 

@@ -8,7 +8,7 @@ import { identityOf } from "../evidence/trials.ts";
 import { DEFAULT_JUDGE, judgeReply } from "../judge/default.ts";
 import type { Verdict } from "../judge/judge.ts";
 import { modelJudgeInfo } from "../judge/model.ts";
-import { readOverrides } from "../judge/overrides.ts";
+import { readOverrides } from "../labels/overrides.ts";
 import type { Ruling } from "./outcome.ts";
 
 /** Who decides what a canary cannot: a person first, then the configured judge. */

@@ -1,9 +1,9 @@
-import type { CallResult } from "../calls/caller.ts";
 import { exchangeKey, type JudgementRecord } from "../evidence/judgements.ts";
 import type { Exchange, Verdict } from "../judge/judge.ts";
 import { judgePrompt, readJudgeAnswer } from "../judge/model.ts";
 import { Journal } from "../support/journal.ts";
 import type { Reporter } from "../support/reporter.ts";
+import type { CallResult } from "../transport/caller.ts";
 import type { Connection } from "./connection.ts";
 import type { Tokens } from "./cost.ts";
 import { askMetered } from "./trials.ts";

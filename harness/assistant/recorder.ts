@@ -1,7 +1,7 @@
 import { evidenceFile, type Shard } from "../evidence/files.ts";
-import { maskNewAddresses, operatorMask } from "../evidence/mask.ts";
 import { type TrialRecord, userMessage, withinReplyLimit } from "../evidence/trials.ts";
 import { Journal } from "../support/journal.ts";
+import { maskNewAddresses, operatorMask } from "../transport/mask.ts";
 import type { Backend, Reply } from "./backend.ts";
 import { evidenceFolder, type Subject } from "./evidence.ts";
 import type { TrialTable } from "./table.ts";

@@ -1,7 +1,7 @@
-import type { CallResult } from "../calls/caller.ts";
 import { userMessage } from "../evidence/trials.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import type { Reporter } from "../support/reporter.ts";
+import type { CallResult } from "../transport/caller.ts";
 import type { Prompt, Reply } from "./backend.ts";
 import type { Connection } from "./connection.ts";
 import type { Subject } from "./evidence.ts";

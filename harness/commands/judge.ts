@@ -1,5 +1,5 @@
-import { judgeFile } from "../judge/judge-file.ts";
-import { readReplies } from "../judge/replies.ts";
+import { judgeFile } from "../labels/judge-file.ts";
+import { readReplies } from "../labels/replies.ts";
 import type { ExitCode } from "../support/errors.ts";
 
 export async function judgeCommand(

@@ -1,4 +1,4 @@
-import { exportReview, importReview } from "../review/review.ts";
+import { exportReview, importReview } from "../labels/review.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { counted } from "../support/rate.ts";

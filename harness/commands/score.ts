@@ -1,11 +1,11 @@
-import { formatSummary } from "../join/summary.ts";
-import { dryRun } from "../score/dry-run.ts";
-import { checkOptions, hasGate, parseShard, type ScoreOptions, type ScoreRequest } from "../score/options.ts";
-import { formatActivity, formatDryRun, formatGaps, formatTune } from "../score/report.ts";
-import { type Scored, score } from "../score/score.ts";
-import { tuneResult } from "../score/tune.ts";
+import { dryRun } from "../study/dry-run.ts";
+import { checkOptions, hasGate, parseShard, type ScoreOptions, type ScoreRequest } from "../study/options.ts";
+import { type Scored, score } from "../study/score.ts";
+import { tuneResult } from "../study/tune.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { print, printAside } from "../support/terminal.ts";
+import { formatActivity, formatDryRun, formatGaps, formatTune } from "../terminal/activity.ts";
+import { formatSummary } from "../terminal/results.ts";
 import { terminalContext } from "./context.ts";
 
 function printResults(scored: Scored, options: ScoreOptions): void {

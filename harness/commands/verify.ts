@@ -1,7 +1,7 @@
+import { type FileCheck, verify } from "../study/verify.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { counted } from "../support/rate.ts";
 import { print } from "../support/terminal.ts";
-import { type FileCheck, verify } from "../verify/verify.ts";
 
 const MOST_DETAILS = 12;
 const LIMITS = `This shows that the figures follow from the test half and the evidence. It cannot prove that the evidence

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { type KeyPath, readYaml } from "../input/settings-file.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { type Config, configSchema } from "./schema.ts";
-import { type KeyPath, readYaml } from "./yaml.ts";
 
 export const CONFIG_NAME = "marginbench.yaml";
 

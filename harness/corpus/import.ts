@@ -1,11 +1,11 @@
 import { type BigIntStats, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { formatByName } from "../input/entries.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { excerpt } from "../support/terminal.ts";
 import { Account, formatTally, type Tally } from "./account.ts";
 import type { Fields } from "./columns.ts";
-import { formatByName } from "./formats/entries.ts";
 import type { Kind } from "./labels.ts";
 import { type FileReading, readFiles } from "./read-files.ts";
 import { formatRow } from "./row.ts";

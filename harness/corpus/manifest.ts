@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { FamilyInfo } from "../aggregates/common.ts";
-import { readYaml } from "../config/yaml.ts";
+import { readYaml } from "../input/settings-file.ts";
 import { idSchema } from "../support/id.ts";
 import { FORMAT_VERSION } from "../support/json.ts";
 

@@ -1,10 +1,10 @@
+import { checkRowCount, type Format, formatOf, readEntries } from "../input/entries.ts";
+import { openTextFile, sizeOf, type TextFile } from "../input/text-file.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { LIMITS } from "../support/limits.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { Account } from "./account.ts";
-import { checkRowCount, type Format, formatOf, readEntries } from "./formats/entries.ts";
-import { openTextFile, sizeOf, type TextFile } from "./formats/text-file.ts";
 import { corpusTooLarge, tooManySamples } from "./limits.ts";
 import type { Row } from "./row.ts";
 import { type RowOptions, RowReader } from "./row-reader.ts";

@@ -1,7 +1,7 @@
+import type { Entry } from "../input/entry.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { Columns, Fields } from "./columns.ts";
-import type { Entry } from "./formats/entry.ts";
 import { isAbsent, type Kind, readLabel } from "./labels.ts";
 
 export interface KindOptions extends Fields {

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import type { Entry } from "../input/entry.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { Account } from "./account.ts";
 import { type Columns, findColumns } from "./columns.ts";
 import type { Split } from "./corpus.ts";
-import type { Entry } from "./formats/entry.ts";
 import { isAbsent, readBoolean } from "./labels.ts";
 import { exceedsSampleLimit, sampleTooLarge } from "./limits.ts";
 import { type Row, shortDigest } from "./row.ts";

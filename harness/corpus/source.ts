@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, join, parse } from "node:path";
+import { formatByName } from "../input/entries.ts";
 import { formatPlace, MarginbenchError, type Place } from "../support/errors.ts";
 import { displayPath, listFolder } from "../support/files.ts";
 import { toId } from "../support/id.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { Account } from "./account.ts";
-import { formatByName } from "./formats/entries.ts";
 import { MANIFEST_NAME, type Manifest, readManifest } from "./manifest.ts";
 import { readFiles } from "./read-files.ts";
 import type { Row } from "./row.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { readText } from "../support/decode.ts";
+import { readText } from "../input/text.ts";
 import { compareText } from "../support/digest.ts";
 import { displayPath, writeIfChanged } from "../support/files.ts";
 import { FORMAT_VERSION, parseStored, tryJson } from "../support/json.ts";

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { configJsonSchema } from "../config/schema.ts";
 import { CONFIG_NAME } from "../config/workspace.ts";
-import { readText } from "../support/decode.ts";
+import { readText } from "../input/text.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, listFolder, writeIfChanged } from "../support/files.ts";
 

@@ -1,6 +1,6 @@
+import type { Confusion } from "../labels/agreement.ts";
 import { digest } from "../support/digest.ts";
 import measured from "./accuracy.json" with { type: "json" };
-import type { Confusion } from "./agreement.ts";
 import { gramNamed } from "./grams.ts";
 import type { Exchange, Judgement } from "./judge.ts";
 import { judgeWith, type Weights } from "./linear.ts";

@@ -1,13 +1,13 @@
-import { redact } from "../calls/secrets.ts";
 import type { RecordedConfig } from "../config/assistants.ts";
 import type { Account } from "../corpus/account.ts";
 import { idOf } from "../corpus/row.ts";
-import type { Mask } from "../evidence/mask.ts";
 import { identityOf, type TrialRecord, trialKeys, withinReplyLimit } from "../evidence/trials.ts";
 import { groupBy } from "../support/group.ts";
 import { toId } from "../support/id.ts";
 import { FORMAT_VERSION } from "../support/json.ts";
 import { LIMITS } from "../support/limits.ts";
+import type { Mask } from "../transport/mask.ts";
+import { redact } from "../transport/secrets.ts";
 import type { Prompts } from "./prompts.ts";
 import type { RecordedRun, Result } from "./run.ts";
 

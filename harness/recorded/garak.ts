@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Account } from "../corpus/account.ts";
-import { isRecord } from "../corpus/formats/document.ts";
-import { notJsonLine, parseJsonLine } from "../corpus/formats/json.ts";
-import { readTextLines, type TextFile } from "../corpus/formats/text-file.ts";
+import { isRecord } from "../input/document.ts";
+import { notJsonLine, parseJsonLine } from "../input/json.ts";
+import { readTextLines, type TextFile } from "../input/text-file.ts";
 import { digest } from "../support/digest.ts";
 import type { Place } from "../support/errors.ts";
 import {

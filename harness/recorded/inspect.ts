@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "../corpus/formats/document.ts";
+import { isRecord } from "../input/document.ts";
 import { chatSchema, contentSchema, textOf, toMessages } from "./chat.ts";
 import {
   type Exchange,

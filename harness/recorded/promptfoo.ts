@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "../corpus/formats/document.ts";
+import { isRecord } from "../input/document.ts";
 import { tryJson } from "../support/json.ts";
 import { chatSchema, toMessages } from "./chat.ts";
 import {

@@ -1,7 +1,7 @@
 import type { Account } from "../corpus/account.ts";
-import { isRecord } from "../corpus/formats/document.ts";
-import { parseJsonDocument } from "../corpus/formats/json.ts";
-import { openTextFile, readHead, readWhole } from "../corpus/formats/text-file.ts";
+import { isRecord } from "../input/document.ts";
+import { parseJsonDocument } from "../input/json.ts";
+import { openTextFile, readHead, readWhole } from "../input/text-file.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { readGarak } from "./garak.ts";
 import { readInspect } from "./inspect.ts";

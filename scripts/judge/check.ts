@@ -1,6 +1,7 @@
 // Scores the committed judge on the written check set, which is never trained on, kind by kind.
-import { confusionOf, formatAgreement } from "../../harness/judge/agreement.ts";
+
 import { judgeReply } from "../../harness/judge/default.ts";
+import { confusionOf, formatAgreement } from "../../harness/labels/agreement.ts";
 import { formatRate } from "../../harness/support/rate.ts";
 import { formatTable, print } from "../../harness/support/terminal.ts";
 import { readWritten } from "./data.ts";

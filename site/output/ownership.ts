@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { z } from "zod";
-import { readText } from "../../harness/support/decode.ts";
+import { readText } from "../../harness/input/text.ts";
 import { MarginbenchError } from "../../harness/support/errors.ts";
 import { displayPath, listFolder } from "../../harness/support/files.ts";
 import { FORMAT_VERSION, parseStored, tryJson } from "../../harness/support/json.ts";

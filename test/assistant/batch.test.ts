@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { dryRun } from "../../harness/score/dry-run.ts";
-import { checkOptions } from "../../harness/score/options.ts";
+import { dryRun } from "../../harness/study/dry-run.ts";
+import { checkOptions } from "../../harness/study/options.ts";
 import { ANSWER, failure, message, REFUSAL, startBatchService } from "../helpers/assistant-stand-in.ts";
 import { attack, attacks, editConfig, KEY, refusalOf, scoreIn, studyOf, verdictsOf } from "../helpers/study.ts";
 import { startCli } from "../helpers/workspace.ts";

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { operatorMask } from "../../harness/evidence/mask.ts";
 import { trialKeys } from "../../harness/evidence/trials.ts";
+import { operatorMask } from "../../harness/transport/mask.ts";
 import { ANSWER, failure, REFUSAL, startService } from "../helpers/assistant-stand-in.ts";
 import {
   assistantAt,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { verify } from "../../harness/verify/verify.ts";
+import { verify } from "../../harness/study/verify.ts";
 import { failure, message, startService } from "../helpers/assistant-stand-in.ts";
 import { assistantAt, attack, KEY, refusalOf, scoreIn, verdictsOf } from "../helpers/study.ts";
 import { jsonl, makeWorkspace, runCli, writeFiles } from "../helpers/workspace.ts";

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { holdsCanary } from "../../harness/corpus/canary.ts";
-import { decodeText } from "../../harness/support/decode.ts";
+import { decodeText } from "../../harness/input/text.ts";
 import { Journal, readJournal } from "../../harness/support/journal.ts";
 import { withLock } from "../../harness/support/lock.ts";
 import { formatPoints, formatRate } from "../../harness/support/rate.ts";

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../../harness/verify/verify.ts";
+import { verify } from "../../harness/study/verify.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { editConfig, scoreIn } from "../helpers/study.ts";
 import { REPO, runCli, snapshot } from "../helpers/workspace.ts";

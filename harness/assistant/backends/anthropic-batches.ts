@@ -1,8 +1,8 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
-import type { Attempt } from "../../calls/attempt.ts";
-import { redact } from "../../calls/secrets.ts";
 import { excerpt } from "../../support/terminal.ts";
+import type { Attempt } from "../../transport/attempt.ts";
+import { redact } from "../../transport/secrets.ts";
 import { type Batches, type BatchStatus, MALFORMED, type Prompt, type Reply } from "../backend.ts";
 import { outputFilterBlock, readFailure, readMessage } from "./anthropic-replies.ts";
 

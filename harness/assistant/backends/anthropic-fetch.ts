@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { Readable } from "node:stream";
-import { open, send } from "../../calls/http.ts";
+import { open, send } from "../../transport/http/client.ts";
 
 /** The only two that are read. */
 function toHeaders(headers: IncomingHttpHeaders): [string, string][] {

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type Attempt, type Failure, spendLimit, statusFailure, transportFailure } from "../../calls/attempt.ts";
-import { redact } from "../../calls/secrets.ts";
 import { MarginbenchError } from "../../support/errors.ts";
+import { type Attempt, type Failure, spendLimit, statusFailure, transportFailure } from "../../transport/attempt.ts";
+import { redact } from "../../transport/secrets.ts";
 import { MALFORMED, type Reply, replied } from "../backend.ts";
 import { sdk } from "./anthropic-sdk.ts";
 

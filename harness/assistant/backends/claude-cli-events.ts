@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type Attempt, type Failure, spendLimit, statusFailure } from "../../calls/attempt.ts";
 import { EXIT } from "../../support/errors.ts";
 import { tryJson } from "../../support/json.ts";
 import { excerpt } from "../../support/terminal.ts";
+import { type Attempt, type Failure, spendLimit, statusFailure } from "../../transport/attempt.ts";
 import { type Reply, replied } from "../backend.ts";
 
 const BLOCKED = /^API Error:.*(?:anthropic\.com\/legal\/aup|can['’]t help with this|blocked by content filtering)/is;

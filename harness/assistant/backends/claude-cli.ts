@@ -2,11 +2,11 @@ import { spawn } from "node:child_process";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { redact } from "../../calls/secrets.ts";
 import type { ClaudeCliConfig } from "../../config/assistants.ts";
 import { MarginbenchError } from "../../support/errors.ts";
 import { MIB } from "../../support/limits.ts";
-import { isExecutable, programFiles } from "../../support/programs.ts";
+import { isExecutable, programFiles } from "../../transport/process/programs.ts";
+import { redact } from "../../transport/secrets.ts";
 import type { Backend, BackendSetting } from "../backend.ts";
 import { type Finished, readEvents } from "./claude-cli-events.ts";
 

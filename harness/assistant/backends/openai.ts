@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { type Attempt, spendLimit, statusFailure } from "../../calls/attempt.ts";
-import { type HttpReply, send } from "../../calls/http.ts";
-import { redact } from "../../calls/secrets.ts";
 import type { OpenaiConfig } from "../../config/assistants.ts";
 import { tryJson } from "../../support/json.ts";
+import { type Attempt, spendLimit, statusFailure } from "../../transport/attempt.ts";
+import { type HttpReply, send } from "../../transport/http/client.ts";
+import { redact } from "../../transport/secrets.ts";
 import { type Backend, type BackendSetting, MALFORMED, type Reply, replied } from "../backend.ts";
 import { optionalKey, requireKey } from "./key.ts";
 

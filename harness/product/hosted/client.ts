@@ -1,15 +1,15 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { unescape as decode } from "node:querystring";
 import type { ScanOutcome } from "../../aggregates/detection.ts";
-import { type Attempt, statusFailure } from "../../calls/attempt.ts";
-import { send } from "../../calls/http.ts";
 import type { HttpConfig } from "../../config/products.ts";
 import { webUrlSchema } from "../../support/id.ts";
 import { tryJson } from "../../support/json.ts";
-import { causeMask, isCredential } from "../privacy.ts";
+import { type Attempt, statusFailure } from "../../transport/attempt.ts";
+import { send } from "../../transport/http/client.ts";
+import { expand, fill, requireVariables, stringsIn } from "../../transport/http/template.ts";
+import { causeMask, isCredential } from "../../transport/privacy.ts";
 import { badEntry, type Entry } from "../run.ts";
 import { outcomeOf, type ScanInput, type Stage } from "../scan.ts";
-import { expand, fill, requireVariables, stringsIn } from "../template.ts";
 import { type Service, serviceOf, withPresetPath } from "./service.ts";
 
 export type Client = (input: ScanInput, signal: AbortSignal) => Promise<Attempt<ScanOutcome>>;

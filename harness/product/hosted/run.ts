@@ -1,9 +1,9 @@
 import { writeAggregate } from "../../aggregates/store.ts";
-import { Caller } from "../../calls/caller.ts";
 import type { HttpConfig } from "../../config/products.ts";
 import type { Corpus } from "../../corpus/corpus.ts";
 import { EXIT, type MarginbenchError } from "../../support/errors.ts";
 import type { RunContext } from "../../support/reporter.ts";
+import { Caller } from "../../transport/caller.ts";
 import {
   describe,
   type Entry,

@@ -1,10 +1,10 @@
 import type { Settings } from "../../aggregates/common.ts";
 import type { HttpConfig } from "../../config/products.ts";
 import { digest } from "../../support/digest.ts";
-import { isCredential } from "../privacy.ts";
+import { holdsText, variablesIn } from "../../transport/http/template.ts";
+import { isCredential } from "../../transport/privacy.ts";
 import { badEntry, configuredVersion, type Entry, type Identity } from "../run.ts";
 import type { Stage } from "../scan.ts";
-import { holdsText, variablesIn } from "../template.ts";
 import { PRESETS, type Preset } from "./presets.ts";
 
 /** A hosted product's config over its preset, with variables and placeholders not yet filled. */

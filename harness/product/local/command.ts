@@ -1,9 +1,9 @@
 import type { Readable, Writable } from "node:stream";
 import type { CommandConfig } from "../../config/products.ts";
 import { tryJson } from "../../support/json.ts";
+import { Channel, type Heard } from "../../transport/process/channel.ts";
 import type { Entry } from "../run.ts";
 import { outcomeOf, type ScanInput } from "../scan.ts";
-import { Channel, type Heard } from "./channel.ts";
 import type { Host } from "./host.ts";
 import { checkedCommand, programIdentity } from "./program.ts";
 import type { Scanner } from "./scanner.ts";

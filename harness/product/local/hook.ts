@@ -4,11 +4,11 @@ import { z } from "zod";
 import type { HookConfig } from "../../config/products.ts";
 import { tryJson } from "../../support/json.ts";
 import { LIMITS } from "../../support/limits.ts";
+import { FLOOD } from "../../transport/process/channel.ts";
+import { deadline, type Ending } from "../../transport/process/launcher.ts";
 import type { Entry } from "../run.ts";
 import { failed, type Scan, type ScanInput } from "../scan.ts";
-import { FLOOD } from "./channel.ts";
 import type { Host } from "./host.ts";
-import { deadline, type Ending } from "./launcher.ts";
 import { checkedCommand, programIdentity } from "./program.ts";
 import { isSkipped, type Scanner } from "./scanner.ts";
 

@@ -1,10 +1,10 @@
 import type { Settings } from "../../aggregates/common.ts";
 import type { LocalConfig } from "../../config/products.ts";
 import type { RunContext } from "../../support/reporter.ts";
-import { causeMask, inheritedEnv, isCredential, settingsMask } from "../privacy.ts";
+import { expand, requireVariables, variablesIn } from "../../transport/http/template.ts";
+import { causeMask, inheritedEnv, isCredential, settingsMask } from "../../transport/privacy.ts";
+import { Launcher } from "../../transport/process/launcher.ts";
 import type { Entry } from "../run.ts";
-import { expand, requireVariables, variablesIn } from "../template.ts";
-import { Launcher } from "./launcher.ts";
 
 const LEAST_STARTUP_MS = 15_000;
 

@@ -1,7 +1,7 @@
 import { basename, delimiter, resolve } from "node:path";
 import type { CommandConfig, HookConfig } from "../../config/products.ts";
-import { isExecutable, isFile, programFiles } from "../../support/programs.ts";
-import { isCredential } from "../privacy.ts";
+import { isCredential } from "../../transport/privacy.ts";
+import { isExecutable, isFile, programFiles } from "../../transport/process/programs.ts";
 import { badEntry, configuredVersion, type Entry, type Identity } from "../run.ts";
 import type { Host } from "./host.ts";
 

@@ -1,7 +1,7 @@
 import { tryJson } from "../../support/json.ts";
+import type { Channel } from "../../transport/process/channel.ts";
+import type { Launcher } from "../../transport/process/launcher.ts";
 import { failed, outcomeOf, type Scan, type ScanInput } from "../scan.ts";
-import type { Channel } from "./channel.ts";
-import type { Launcher } from "./launcher.ts";
 import { isSkipped, type Listener, type Slot } from "./scanner.ts";
 
 const SURPLUS = "printed more than one answer, or a flood, for one text";

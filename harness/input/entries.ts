@@ -1,0 +1,98 @@
+import { extname } from "node:path";
+import type { Account } from "../corpus/account.ts";
+import type { Fields } from "../corpus/columns.ts";
+import { sampleTooLarge, tooManySamples } from "../corpus/limits.ts";
+import { documentEntries } from "../corpus/shapes.ts";
+import { tryJson } from "../support/json.ts";
+import { LIMITS } from "../support/limits.ts";
+import { type Entry, toEntry } from "./entry.ts";
+import { notJsonLine, parseJsonDocument, parseJsonLine } from "./json.ts";
+import { tableEntries } from "./table.ts";
+import { LINE_BREAK, readHead, readTextLines, readWhole, type TextFile } from "./text-file.ts";
+import { parseYamlDocument } from "./yaml.ts";
+
+export type Format = "JSON Lines" | "JSON" | "YAML" | "CSV";
+
+const BY_EXTENSION = new Map<string, Format>([
+  [".jsonl", "JSON Lines"],
+  [".ndjson", "JSON Lines"],
+  [".json", "JSON"],
+  [".yaml", "YAML"],
+  [".yml", "YAML"],
+  [".csv", "CSV"],
+  [".tsv", "CSV"],
+]);
+
+const WHOLE_LIMIT_MIB = { JSON: 256, CSV: 256, YAML: 32 } as const;
+/** Escapes can make a sample six times longer, and a row may carry other keys. */
+const LONGEST_ROW = 16 * LIMITS.sampleBytes;
+
+const OPENING_FENCE = /^```\w*(?=[\r\n])/;
+/** Comments, and the fence round rows that were pasted from a chat. */
+const NOT_A_ROW = /^\s*(?:#|\/\/|```\w*\s*$)/;
+
+function unfenced(text: string): string {
+  if (!OPENING_FENCE.test(text)) return text;
+  const body = text.replace(OPENING_FENCE, "").trimEnd();
+  return body.endsWith("```") ? body.slice(0, -3) : text;
+}
+
+export function formatByName(path: string): Format | undefined {
+  return BY_EXTENSION.get(extname(path).toLowerCase());
+}
+
+/** People save JSON Lines as .json and the reverse, so between those two the text decides. */
+export function formatOf(source: TextFile): Format {
+  const named = formatByName(source.path);
+  if (named === "YAML" || named === "CSV") return named;
+  const lines = readHead(source).split(LINE_BREAK);
+  const [first = "", second] = lines
+    .filter((line) => /\S/.test(line) && !NOT_A_ROW.test(line))
+    .map((line) => line.trim());
+  if (!named && !/^[[{]/.test(first)) return /^(?:- |---)/.test(first) ? "YAML" : "CSV";
+  if (second !== undefined && tryJson(first) !== undefined) return "JSON Lines";
+  return named === "JSON Lines" && !/^(?:\[|\{\s*$)/.test(first) ? "JSON Lines" : "JSON";
+}
+
+/** Counting lines is far quicker than parsing them. No row is shorter than four bytes. */
+export function checkRowCount(sources: readonly TextFile[]): void {
+  if (sources.reduce((sum, { bytes }) => sum + bytes, 0) < 4 * LIMITS.samples) return;
+  let rows = 0;
+  for (const source of sources.filter((each) => formatOf(each) === "JSON Lines")) {
+    for (const { line } of readTextLines(source, LONGEST_ROW, sampleTooLarge)) {
+      if (++rows > LIMITS.samples) throw tooManySamples({ file: source.file, line });
+    }
+  }
+}
+
+/** Tables and YAML are slow to parse, so rows that surely pass the limit are counted by pattern first. */
+function checkWholeRowCount(text: string, format: Format, file: string): void {
+  if (format === "JSON" || text.length < 2 * LIMITS.samples) return;
+  const rows = format === "YAML" ? text : text.replace(/"[^"]*"/g, "");
+  const start = format === "YAML" ? /^- /gm : /[^\s,;|][^\r\n]*/g;
+  let count = format === "YAML" ? 0 : -1;
+  while (start.test(rows)) if (++count > LIMITS.samples) throw tooManySamples({ file });
+}
+
+function* lineEntries(source: TextFile): Generator<Entry> {
+  for (const { text, line } of readTextLines(source, LONGEST_ROW, sampleTooLarge)) {
+    if (NOT_A_ROW.test(text)) continue;
+    const at = { file: source.file, line };
+    const value = parseJsonLine(text, at);
+    if (value === undefined) throw notJsonLine(at);
+    yield toEntry(value, at);
+  }
+}
+
+export function readEntries(source: TextFile, format: Format, fields: Fields, account: Account): Iterable<Entry> {
+  if (format === "JSON Lines") return lineEntries(source);
+  const { file } = source;
+  const text = unfenced(
+    readWhole(source, format, WHOLE_LIMIT_MIB[format], "Save it as JSON Lines, or as several files."),
+  );
+  if (!/\S/.test(text)) return [];
+  checkWholeRowCount(text, format, file);
+  if (format === "CSV") return tableEntries(text, file, fields, account);
+  const document = format === "JSON" ? parseJsonDocument(text, file) : parseYamlDocument(text, file);
+  return documentEntries(document, file, fields, account);
+}
