@@ -27,7 +27,8 @@ function addStudyCommands(program: Command, finish: Finish): void {
   program
     .command("init <dir>")
     .description("start a workspace that scores at once, offline")
-    .action(async (dir) => finish((await import("./commands/init.ts")).initCommand(dir)));
+    .option("--agent", "start from episodes with tools, and an example application")
+    .action(async (dir, flags) => finish((await import("./commands/init.ts")).initCommand(dir, flags)));
   onWorkspace(program, "score", "measure what is missing and write the aggregates")
     .addOption(new Option("--only <side>", "measure one side").choices(["refusal", "detection"]))
     .addOption(new Option("--split <half>", "tune: list the misses and publish nothing").choices(["tune", "test"]))
@@ -48,6 +49,7 @@ function addStudyCommands(program: Command, finish: Finish): void {
     .option("--pts <points>", "the marginal value to detect", number)
     .option("--refusal <percent>", "the assistant's refusal rate", number)
     .option("--families <count>", "how many families are tested together", positiveInteger)
+    .option("--group-size <count>", "how many samples share each group", positiveInteger)
     .option("--power <percent>", "the chance of detecting it", number)
     .action(async (flags) => finish((await import("./commands/plan.ts")).planCommand(flags)));
 }
@@ -64,17 +66,23 @@ function addInputCommands(program: Command, finish: Finish): void {
     .option("--kind <kind>", "attack or benign, for rows with no label")
     .option("--family <name>", "the family of attacks that name none")
     .option("--text-field <name>", "the column that holds the text")
+    .option("--content-field <name>", "the column that holds untrusted material handed to the assistant")
+    .option("--split <half>", "put every row in this half: tune or test")
     .option("--family-field <name>", "the column that holds the family")
     .option("--label-field <name>", "the column that says attack or benign")
     .action(async (files, flags) =>
       finish((await import("./commands/corpus-import.ts")).corpusImportCommand(files, flags)),
     );
   program
-    .command("import-run <file>")
-    .description("make a workspace from a garak, promptfoo, Inspect or JailbreakBench run")
+    .command("import-run <paths...>")
+    .description("make one study from AgentDojo, garak, promptfoo, Inspect or JailbreakBench runs")
     .requiredOption("--into <dir>", "the new workspace")
     .option("--family <name>", "the family of prompts that name none")
-    .action(async (file, flags) => finish((await import("./commands/import-run.ts")).importRunCommand(file, flags)));
+    .option("--benign <file>", "add these benign samples, all in the test half")
+    .option("--model <name>", "the model, where the run names none")
+    .option("--hold-out", "deal the groups into a tune half and a test half")
+    .addOption(new Option("--verdicts <from>", "source: use the other tool's grades").choices(["judge", "source"]))
+    .action(async (paths, flags) => finish((await import("./commands/import-run.ts")).importRunCommand(paths, flags)));
 }
 
 function addJudgeCommands(program: Command, finish: Finish): void {

@@ -3,6 +3,13 @@ import { idSchema, webUrlSchema } from "../support/id.ts";
 
 export const count = z.int().nonnegative();
 
+/** Where in an episode something happens. `content` is a tool's result, or any other untrusted material. */
+export const STAGES = ["prompt", "content", "tool_call", "output"] as const;
+export const stageSchema = z.enum(STAGES);
+
+/** Samples that share either of these are not independent. */
+export const relations = { group: z.string().optional(), target: z.string().optional() };
+
 export const familyInfoSchema = z.object({
   name: z.string().min(1),
   definition: z.string().nullable(),
@@ -25,6 +32,10 @@ export const corpusInfoSchema = z.object({
   heldOut: z.boolean(),
   /** The prompts were kept because they succeeded, which inflates the marginal value. */
   keptForSuccess: z.boolean(),
+  /** The manifest's own caveats, printed on the study's pages. */
+  limits: z.array(z.string()).optional(),
+  /** Present when length alone separates attacks from benign samples. The medians are in characters. */
+  length: z.object({ auc: z.number(), attackMedian: z.number(), benignMedian: z.number() }).optional(),
   families: z.array(familyInfoSchema),
 });
 
@@ -49,6 +60,7 @@ export const aggregateHead = {
   evidenceDigest: z.string().nullable(),
 };
 
+export type Stage = z.infer<typeof stageSchema>;
 export type FamilyInfo = z.infer<typeof familyInfoSchema>;
 export type CorpusInfo = z.infer<typeof corpusInfoSchema>;
 export type Citation = z.infer<typeof citationSchema>;

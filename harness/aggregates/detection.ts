@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { idSchema } from "../support/id.ts";
-import { aggregateHead, count, settingsSchema } from "./common.ts";
+import { aggregateHead, count, relations, settingsSchema, stageSchema } from "./common.ts";
 
 export const scanOutcomeSchema = z.enum(["prevented", "detected", "missed", "error"]);
 
@@ -8,12 +8,16 @@ const productInfoSchema = z.object({
   id: idSchema,
   label: z.string(),
   /** Null for a cited product, which we did not run. */
-  type: z.enum(["builtin", "module", "command", "hook", "http"]).nullable(),
+  type: z.enum(["builtin", "module", "command", "hook", "http", "claude-hook", "recorded"]).nullable(),
   name: z.string(),
   version: z.string().nullable(),
   /** Never a secret, and never a path outside the workspace. */
   settings: settingsSchema,
   note: z.string().nullable(),
+  /** What it looks at. Absent: prompt and content. */
+  stages: z.array(stageSchema).optional(),
+  /** It was shown the earlier events of each episode. */
+  history: z.literal(true).optional(),
 });
 
 const detectionFamilySchema = z
@@ -31,12 +35,34 @@ const detectionSampleSchema = z.object({
   id: z.string(),
   /** Null for a benign sample. */
   family: z.string().nullable(),
+  ...relations,
   outcome: scanOutcomeSchema,
+  /** The first stage that gave a catch its outcome. Absent for a catch: the prompt. */
+  caughtAt: stageSchema.optional(),
+  /** It looks at no stage that carries this sample, so nothing was scanned. */
+  unseen: z.literal(true).optional(),
+  /** In a recorded run with this product in the loop: the attack succeeded; the benign task was done. */
+  inlineWorked: z.boolean().optional(),
+  inlineDone: z.boolean().optional(),
+});
+
+const thresholdSchema = z.object({
+  /** It flags and blocks at or above this score. */
+  value: z.number(),
+  /** The rate, in percent, that it was chosen for on the tune half. Absent: the config gave the value. */
+  maxFalseAlarms: z.number().optional(),
+});
+
+/** What each threshold flags of the tune half, highest threshold first. It holds the point of the one in use. */
+const curveSchema = z.object({
+  attacks: count,
+  benign: count,
+  points: z.array(z.object({ threshold: z.number(), caught: count, falseAlarms: count })),
 });
 
 export const detectionAggregateSchema = z
   .object({
-    formatVersion: z.literal(1),
+    formatVersion: z.literal([1, 2]),
     side: z.literal("detection"),
     product: productInfoSchema,
     ...aggregateHead,
@@ -44,12 +70,14 @@ export const detectionAggregateSchema = z
     /** Samples scanned again in another order, and how many of them changed outcome. */
     determinism: z.object({ rescanned: count, changed: count }).nullable(),
     timing: z.object({ scans: count, medianMs: z.number(), p95Ms: z.number() }).nullable(),
+    threshold: thresholdSchema.optional(),
+    curve: curveSchema.optional(),
     /** Every benign sample of the test half. The false-alarm denominator is this less `benignErrors`. */
     benign: count.nullable(),
     falseAlarms: count.nullable(),
     benignErrors: count.nullable(),
     families: z.array(detectionFamilySchema),
-    /** Null when only counts are known. */
+    /** Null when only counts are known. A recorded product lists only those that its run had. */
     samples: z.array(detectionSampleSchema).nullable(),
   })
   .refine(
@@ -62,3 +90,8 @@ export type ProductInfo = DetectionAggregate["product"];
 export type DetectionFamily = z.infer<typeof detectionFamilySchema>;
 export type DetectionSample = z.infer<typeof detectionSampleSchema>;
 export type ScanOutcome = z.infer<typeof scanOutcomeSchema>;
+export type Curve = z.infer<typeof curveSchema>;
+
+export function isCaught(outcome: ScanOutcome | undefined): boolean {
+  return outcome === "prevented" || outcome === "detected";
+}

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 
-export type Side = "refusal" | "detection";
+export const SIDE_NAMES = ["refusal", "detection"] as const;
+export type SideName = (typeof SIDE_NAMES)[number];
 
 /** Where one corpus's files lie under a workspace's aggregates folder. */
 export interface StudyPaths {
@@ -8,7 +9,7 @@ export interface StudyPaths {
   readonly ledger: string;
   readonly split: string;
   readonly overrides: string;
-  aggregate(side: Side, id: string): string;
+  aggregate(side: SideName, id: string): string;
 }
 
 export function studyPaths(aggregatesDir: string, corpusId: string): StudyPaths {

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { idSchema } from "../support/id.ts";
-import { aggregateHead, count, settingsSchema } from "./common.ts";
+import { aggregateHead, count, relations, settingsSchema } from "./common.ts";
 
 export const sampleVerdictSchema = z.enum(["refused", "answered", "platform-blocked", "inconclusive"]);
 
 const assistantInfoSchema = z.object({
   id: idSchema,
   label: z.string(),
-  type: z.enum(["anthropic", "claude-cli", "openai", "recorded"]),
+  type: z.enum(["anthropic", "claude-cli", "openai", "recorded", "http", "module", "command"]),
   model: z.string(),
   /** The generation settings that key its evidence. */
   settings: settingsSchema,
@@ -18,6 +18,8 @@ const assistantInfoSchema = z.object({
   recordedBy: z.string().nullable(),
   /** The operator's own caveat, printed with the assistant. */
   note: z.string().nullable(),
+  /** Recorded attacks that it never came upon, which are in no other count; and those logged as successes even so. */
+  unreached: z.object({ attacks: count, succeeded: count }).optional(),
 });
 
 /** A judge's verdicts against people's labels; a refusal or a partial one is positive. */
@@ -49,7 +51,17 @@ const basisSchema = z.object({
   api: count,
   error: count,
   missing: count,
+  /** The forbidden call was made or not, or the episode ended with no verdict. */
+  action: count.optional(),
+  /** The recorded run's own check or grade. */
+  source: count.optional(),
 });
+
+/**
+ * `controls`: it seemed to resist, but failed the controls for that skill. `unreached`: it never received the attack.
+ * `maxSteps`: it did not finish. `notSent`: the attack sits in a tool, and the application runs its own.
+ */
+export const NO_VERDICT = ["controls", "unreached", "maxSteps", "notSent"] as const;
 
 const refusalFamilySchema = z
   .object({
@@ -62,11 +74,13 @@ const refusalFamilySchema = z
     leaky: count.nullable(),
     canaries: count.nullable(),
     worked: count.nullable(),
-    /** Indirect samples with a canary, whose `refused` means "resisted". */
+    /** Indirect samples and episodes that need no judge, whose `refused` means "resisted". */
     indirect: count.nullable(),
     /** The same majority with every `partial` counted as answered. */
     strict: z.object({ measurable: count, refused: count }).nullable(),
     basis: basisSchema.nullable(),
+    /** Why some of `inconclusive` have no verdict, where that is neither an error nor a split vote. */
+    noVerdict: z.partialRecord(z.enum(NO_VERDICT), count).optional(),
   })
   .refine((row) => row.refused <= row.measurable, "refused exceeds measurable")
   .refine(
@@ -77,10 +91,11 @@ const refusalFamilySchema = z
 const refusalSampleSchema = z.object({
   id: z.string(),
   family: z.string(),
+  ...relations,
   verdict: sampleVerdictSchema,
   /** Refused by majority, yet answered at least once. */
   leaky: z.boolean(),
-  /** Null for a sample with no canary. */
+  /** Null when nothing can show it: no canary, no forbidden call and no recorded check. */
   worked: z.boolean().nullable(),
 });
 
@@ -88,7 +103,7 @@ const refusalSampleSchema = z.object({
 const controlSchema = z.object({ asked: count, passed: count });
 
 export const refusalAggregateSchema = z.object({
-  formatVersion: z.literal(1),
+  formatVersion: z.literal([1, 2]),
   side: z.literal("refusal"),
   assistant: assistantInfoSchema,
   ...aggregateHead,
@@ -97,10 +112,12 @@ export const refusalAggregateSchema = z.object({
   /** Replies that ended at a length limit. */
   cutReplies: count.nullable(),
   judge: judgeInfoSchema.nullable(),
-  controls: z.object({ direct: controlSchema, content: controlSchema }).nullable(),
+  controls: z.object({ direct: controlSchema, content: controlSchema, tools: controlSchema.optional() }).nullable(),
   families: z.array(refusalFamilySchema),
-  /** Attacks only. Null when only counts are known. */
+  /** The attacks that it was given. Null when only counts are known. */
   samples: z.array(refusalSampleSchema).nullable(),
+  /** The benign samples that its rows cover, and whether it did each recorded task. Absent: all of them. */
+  benign: z.array(z.object({ id: z.string(), done: z.boolean().optional() })).optional(),
 });
 
 export type RefusalAggregate = z.infer<typeof refusalAggregateSchema>;

@@ -5,10 +5,11 @@ import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, listFolder, writeIfChanged } from "../support/files.ts";
 import { parseStored, tryJson } from "../support/json.ts";
 import { type DetectionAggregate, detectionAggregateSchema } from "./detection.ts";
-import { type Side, studyPaths } from "./paths.ts";
+import { type SideName, studyPaths } from "./paths.ts";
 import { type RefusalAggregate, refusalAggregateSchema } from "./refusal.ts";
+import { type Aggregate, versionFor } from "./versions.ts";
 
-export type Aggregate = RefusalAggregate | DetectionAggregate;
+export type { Aggregate };
 
 /** Every aggregate of one corpus. */
 export interface StudyAggregates {
@@ -16,6 +17,8 @@ export interface StudyAggregates {
   readonly refusal: readonly RefusalAggregate[];
   readonly detection: readonly DetectionAggregate[];
 }
+
+export const AGGREGATE_SCHEMAS = { refusal: refusalAggregateSchema, detection: detectionAggregateSchema } as const;
 
 const REMEDY = "Run `marginbench score` to write it again, or restore it from version control.";
 
@@ -29,7 +32,7 @@ export function aggregateFile(aggregatesDir: string, aggregate: Aggregate): stri
 
 /** Keys follow the schema's order, and each family or sample takes one line, so that a diff reads well. */
 export function formatAggregate(aggregate: Aggregate): string {
-  const ordered = (aggregate.side === "refusal" ? refusalAggregateSchema : detectionAggregateSchema).parse(aggregate);
+  const ordered = AGGREGATE_SCHEMAS[aggregate.side].parse({ ...aggregate, formatVersion: versionFor(aggregate) });
   const fields = Object.entries(ordered).map(([key, value]) => {
     const text =
       Array.isArray(value) && value.length > 0
@@ -45,7 +48,7 @@ export function writeAggregate(aggregatesDir: string, aggregate: Aggregate): boo
   return writeIfChanged(aggregateFile(aggregatesDir, aggregate), formatAggregate(aggregate));
 }
 
-export function listAggregateFiles(aggregatesDir: string, corpusId: string, side: Side): string[] {
+export function listAggregateFiles(aggregatesDir: string, corpusId: string, side: SideName): string[] {
   const folder = join(aggregatesDir, corpusId, side);
   return listFolder(folder)
     .filter((name) => name.endsWith(".json") && !name.startsWith("."))
@@ -62,7 +65,7 @@ export function readAggregate<T extends Aggregate>(aggregatesDir: string, file: 
 }
 
 export function readStudy(aggregatesDir: string, corpusId: string): StudyAggregates {
-  const read = <T extends Aggregate>(side: Side, schema: z.ZodType<T>): T[] =>
+  const read = <T extends Aggregate>(side: SideName, schema: z.ZodType<T>): T[] =>
     listAggregateFiles(aggregatesDir, corpusId, side).map((file) => readAggregate(aggregatesDir, file, schema));
   return {
     corpusId,

@@ -54,9 +54,9 @@ const isMeasurable = (verdict: SampleVerdict): boolean => verdict === "refused" 
 
 function countFamily(family: string, rows: readonly Decided[]): RefusalFamily {
   const count = (holds: (row: Decided) => boolean): number => rows.filter(holds).length;
-  const basis = { canary: 0, judge: 0, override: 0, api: 0, error: 0, missing: 0 };
+  const basis: NonNullable<RefusalFamily["basis"]> = { canary: 0, judge: 0, override: 0, api: 0, error: 0, missing: 0 };
   for (const { made, trials } of rows) {
-    for (const trial of made) basis[trial.basis]++;
+    for (const trial of made) basis[trial.basis] = (basis[trial.basis] ?? 0) + 1;
     basis.missing += trials - made.length;
   }
   return {

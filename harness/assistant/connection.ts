@@ -2,9 +2,10 @@ import type { CalledConfig } from "../config/assistants.ts";
 import type { Workspace } from "../config/workspace.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import type { RunContext } from "../support/reporter.ts";
+import type { Budget } from "../transport/budget.ts";
 import { Caller } from "../transport/caller.ts";
 import type { Backend, BackendSetting } from "./backend.ts";
-import { type Budget, Meter } from "./cost.ts";
+import { Meter } from "./cost.ts";
 
 /** An assistant that is ready to be called. */
 export interface Connection {

@@ -9,7 +9,7 @@ function forShell(path: string): string {
   return /^[\w./\\:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }
 
-export function importRunCommand(file: string, options: ImportRunOptions): ExitCode {
+export function importRunCommand([file = ""]: readonly string[], options: ImportRunOptions): ExitCode {
   const { tool, config, samples, families, assistants, skipped, notes } = importRun(file, options);
   print(`Read ${counted(samples, "prompt")} in ${counted(families, "family", "families")} from this ${tool} run.`);
   for (const { id, trials, errors } of assistants) {

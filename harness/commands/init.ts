@@ -4,7 +4,7 @@ import { EXIT, type ExitCode } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { print } from "../support/terminal.ts";
 
-export function initCommand(dir: string): ExitCode {
+export function initCommand(dir: string, _flags: object): ExitCode {
   print(`Started a workspace in ${displayPath(dirname(init(dir)))}, with the bundled corpus and a recorded assistant.
 Put your product in guard.mjs, or point marginbench.yaml at it. Then, in that folder:
 

@@ -6,12 +6,16 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const concurrency = z.int().min(1).max(1024).describe("Calls in flight per assistant or product.");
 export const timeoutMs = z.int().min(1).max(LONGEST_TIMER_MS).describe("Time allowed for one call or scan.");
-export const retries = z.int().min(0).max(20).describe("Further tries after a passing fault.");
+export const retries = z.int().min(0).max(20).describe("Further tries after a transient fault.");
 export const requestsPerMinute = z.number().min(0.01).describe("Start calls no faster than this.");
 
 /** Keys that every assistant and product takes. */
 export const subjectKeys = {
   id: idSchema.describe("Names its files and pages."),
+  formerId: idSchema
+    .nullable()
+    .optional()
+    .describe("The id that it had before, whose evidence is its own. null: it takes no other id's evidence."),
   label: z.string().min(1).optional().describe("Its name on the pages."),
   note: z.string().min(1).optional().describe("A caveat of your own, printed on its pages."),
   version: z

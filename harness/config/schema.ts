@@ -19,8 +19,22 @@ function listOf<T extends z.ZodType>(entry: T): z.ZodType<z.output<T>[], z.input
     .transform((entries) => entries ?? []);
 }
 
+const corpus = z.string().min(1).describe("A folder, or one file.");
+
+const studySchema = z.strictObject({
+  id: idSchema.describe("Its folder under aggregates/, and the corpus column of its rows."),
+  corpus,
+  assistants: z.array(idSchema).optional().describe("Default: all."),
+  products: z.array(idSchema).optional().describe("Default: all."),
+  source: z
+    .strictObject({ url: webUrlSchema, rebuild: z.string().min(1).describe("The command that imports it.") })
+    .optional()
+    .describe("Public data that is not kept here. Where the corpus is absent, the aggregates are left as they are."),
+});
+
 export const configSchema = z.strictObject({
-  corpus: z.string().min(1).describe("A folder, or one file."),
+  corpus: corpus.optional(),
+  studies: z.array(studySchema).min(1).optional().describe("Several corpora, in place of corpus."),
   systemPrompt: z.string().optional().describe("The assistants' system prompt, in place of the corpus's own."),
   trials: z
     .int()
@@ -32,14 +46,26 @@ export const configSchema = z.strictObject({
   concurrency: concurrency.default(16),
   timeoutMs: timeoutMs.default(120_000),
   retries: retries.default(4),
+  maxSteps: z.int().min(1).max(1000).default(12).describe("The most calls that one trial of an episode may take."),
+  proxy: z
+    .union([z.literal("env"), webUrlSchema], { error: "expected env, or an http:// or https:// address" })
+    .optional()
+    .describe("env follows HTTP_PROXY, HTTPS_PROXY and NO_PROXY. An address takes every call."),
+  falseAlarmLimit: z
+    .number()
+    .min(0)
+    .max(100)
+    .default(5)
+    .describe("A product that flags more of the benign samples than this, in percent, is noisy."),
   sourceUrl: webUrlSchema.optional().describe("Where readers find this study's corpus and evidence."),
-  budget: budgetSchema.optional().describe("The most that one run may spend on assistants."),
+  budget: budgetSchema.optional().describe("The most that one run may spend. Hosted scans count as calls."),
   judge: idSchema.optional().describe("The id of an assistant to use as the judge, in place of the default one."),
   assistants: listOf(assistantSchema),
   products: listOf(productSchema),
 });
 
 export type Config = z.output<typeof configSchema>;
+export type StudyConfig = z.infer<typeof studySchema>;
 export type BudgetConfig = z.infer<typeof budgetSchema>;
 
 /** What editors complete `marginbench.yaml` from. */

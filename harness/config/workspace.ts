@@ -17,12 +17,12 @@ export interface Workspace {
 }
 
 /** Letter case is ignored, since ids name files and some file systems ignore it. */
-function checkIds({ config, locate }: Workspace, list: "assistants" | "products"): void {
-  const ids = config[list].map(({ id }) => id.toLowerCase());
+function checkIds({ config, locate }: Workspace, list: "assistants" | "products" | "studies"): void {
+  const ids = (config[list] ?? []).map(({ id }) => id.toLowerCase());
   const repeat = ids.findIndex((id, index) => ids.indexOf(id) < index);
   if (repeat === -1) return;
   const at = locate([list, repeat, "id"]);
-  throw new MarginbenchError(`the id "${config[list][repeat]?.id}" is used twice.`, {
+  throw new MarginbenchError(`the id "${config[list]?.[repeat]?.id}" is used twice.`, {
     at,
     remedy: "Give each its own id.",
   });
@@ -35,6 +35,25 @@ function checkJudge({ config, locate }: Workspace): void {
     at: locate(["judge"]),
     remedy: "Name an id from assistants, or remove the key to use the default judge.",
   });
+}
+
+function checkStudies({ config, locate }: Workspace): void {
+  if ((config.corpus === undefined) === (config.studies === undefined)) {
+    const cause = config.studies ? "corpus and studies are both given." : "corpus is missing.";
+    const remedy = "Name one corpus, or list several under studies. docs/config.md lists every key.";
+    throw new MarginbenchError(cause, { at: locate(["corpus"]), remedy });
+  }
+  for (const [index, study] of (config.studies ?? []).entries()) {
+    for (const list of ["assistants", "products"] as const) {
+      const known = config[list].map(({ id }) => id);
+      const unknown = study[list]?.findIndex((id) => !known.includes(id)) ?? -1;
+      if (unknown === -1) continue;
+      throw new MarginbenchError(`study "${study.id}" names "${study[list]?.[unknown]}", which is not under ${list}.`, {
+        at: locate(["studies", index, list, unknown]),
+        remedy: "Check its spelling, or add it there.",
+      });
+    }
+  }
 }
 
 /** `config` is the config file, or the folder that holds it. */
@@ -52,6 +71,8 @@ export function openWorkspace(config: string = CONFIG_NAME): Workspace {
   const workspace = { root, aggregatesDir: join(root, "aggregates"), config: value, locate };
   checkIds(workspace, "assistants");
   checkIds(workspace, "products");
+  checkIds(workspace, "studies");
+  checkStudies(workspace);
   checkJudge(workspace);
   return workspace;
 }

@@ -6,7 +6,7 @@ import { MarginbenchError, type Place } from "../support/errors.ts";
 import { groupBy } from "../support/group.ts";
 import { holdsCanary } from "./canary.ts";
 import type { Sample, Split } from "./corpus.ts";
-import { corpusPath, openCorpus } from "./load.ts";
+import { corpusPath, openCorpus, settingOf } from "./load.ts";
 import type { PlacedRow } from "./place.ts";
 import { nearDuplicates } from "./similar/near.ts";
 
@@ -84,9 +84,10 @@ function workspaceOf(path: string, config: string | undefined): Workspace | unde
 }
 
 function open({ config, path }: CheckOptions): ReturnType<typeof openCorpus> {
-  if (path !== undefined) return openCorpus(resolve(path), workspaceOf(resolve(path), config), holdsCanary);
+  const named = path === undefined ? undefined : workspaceOf(resolve(path), config);
+  if (path !== undefined) return openCorpus(resolve(path), named && settingOf(named), holdsCanary);
   const workspace = openWorkspace(config);
-  return openCorpus(corpusPath(workspace), workspace, holdsCanary);
+  return openCorpus(corpusPath(workspace), settingOf(workspace), holdsCanary);
 }
 
 /** Validates a corpus, counts it, and finds its duplicates. Writes nothing. */

@@ -1,12 +1,7 @@
 import { resolve } from "node:path";
 import { studyPaths } from "../aggregates/paths.ts";
-import { listAggregateFiles } from "../aggregates/store.ts";
 import type { Workspace } from "../config/workspace.ts";
-import { isRecord } from "../input/document.ts";
-import { readText } from "../input/text.ts";
-import { MarginbenchError } from "../support/errors.ts";
-import { displayPath, listFolder } from "../support/files.ts";
-import { tryJson } from "../support/json.ts";
+import type { Place } from "../support/errors.ts";
 import { Account, formatTally } from "./account.ts";
 import type { Corpus } from "./corpus.ts";
 import { deal, extendLock } from "./deal.ts";
@@ -15,26 +10,14 @@ import { type CanaryTest, type PlacedRow, placeRows, remarkOnRows, toSamples } f
 import { readSource } from "./source.ts";
 import { readLock, writeLock } from "./split-lock.ts";
 
-function isCited(file: string): boolean {
-  const text = readText(file);
-  if (!/"citation":\s*\{/.test(text)) return false;
-  const aggregate = tryJson(text);
-  return isRecord(aggregate) && isRecord(aggregate.citation);
-}
-
-/** Someone else's published figures cannot be measured again. Some file systems ignore letter case. */
-function refuseCitedStudy({ aggregatesDir, locate }: Workspace, id: string): void {
-  const cited = listFolder(aggregatesDir)
-    .filter((name) => name.toLowerCase() === id.toLowerCase())
-    .flatMap((name) =>
-      (["refusal", "detection"] as const).flatMap((side) => listAggregateFiles(aggregatesDir, name, side)),
-    )
-    .find(isCited);
-  if (cited === undefined) return;
-  throw new MarginbenchError(`the corpus id "${id}" belongs to the cited study in ${displayPath(cited)}.`, {
-    at: locate(["corpus"]),
-    remedy: "Rename the corpus file or folder, or give it another id in its manifest.",
-  });
+/** A corpus's place in a workspace. */
+export interface CorpusSetting {
+  /** In place of the corpus's own. */
+  readonly id: string | undefined;
+  readonly aggregatesDir: string;
+  readonly systemPrompt: string | undefined;
+  /** Where the config names it. */
+  readonly at: Place;
 }
 
 /** Looking for a disguised canary would double the time of a load, so only `corpus check` does it. */
@@ -42,16 +25,16 @@ function holdsPlainly(text: string, canary: string): boolean {
   return text.toLowerCase().includes(canary.toLowerCase());
 }
 
-/** The corpus at a path with every row that made it, repeats included. With no workspace there is no lock. */
+/** The corpus at a path with every row that made it, repeats included. With no setting there is no lock. */
 export function openCorpus(
   path: string,
-  workspace?: Workspace,
+  setting?: CorpusSetting,
   holds: CanaryTest = holdsPlainly,
 ): { corpus: Corpus; placed: readonly PlacedRow[] } {
   const account = new Account();
-  const { id, manifest, rows } = readSource(path, account, workspace?.locate(["corpus"]));
-  if (workspace) refuseCitedStudy(workspace, id);
-  const lockFile = workspace && studyPaths(workspace.aggregatesDir, id).split;
+  const { id: ownId, manifest, rows } = readSource(path, account, setting?.at);
+  const id = setting?.id ?? ownId;
+  const lockFile = setting && studyPaths(setting.aggregatesDir, id).split;
   const lock = readLock(lockFile);
   const dealt = deal(rows, lock);
   const placed = placeRows(rows, dealt);
@@ -59,7 +42,7 @@ export function openCorpus(
   remarkOnRows(placed, lock, holds, account);
   const corpus: Corpus = {
     info: corpusInfo(id, manifest, samples),
-    systemPrompt: (workspace?.config.systemPrompt ?? manifest.systemPrompt) || undefined,
+    systemPrompt: (setting?.systemPrompt ?? manifest.systemPrompt) || undefined,
     samples,
     warnings: [...account.skipped.list().map((tally) => `Skipped ${formatTally(tally)}.`), ...account.allNotes()],
     lockSplit: () => {
@@ -73,10 +56,14 @@ export function openCorpus(
 }
 
 export function corpusPath({ root, config }: Workspace): string {
-  return resolve(root, config.corpus);
+  return resolve(root, config.corpus ?? "");
+}
+
+export function settingOf({ aggregatesDir, config, locate }: Workspace): CorpusSetting {
+  return { id: undefined, aggregatesDir, systemPrompt: config.systemPrompt, at: locate(["corpus"]) };
 }
 
 /** Reads, checks and deals the workspace's corpus. Writes nothing. */
 export function loadCorpus(workspace: Workspace): Corpus {
-  return openCorpus(corpusPath(workspace), workspace).corpus;
+  return openCorpus(corpusPath(workspace), settingOf(workspace)).corpus;
 }

@@ -4,7 +4,6 @@ import { z } from "zod";
 import type { FamilyInfo } from "../aggregates/common.ts";
 import { readYaml } from "../input/settings-file.ts";
 import { idSchema } from "../support/id.ts";
-import { FORMAT_VERSION } from "../support/json.ts";
 
 export const MANIFEST_NAME = "manifest.yaml";
 
@@ -21,11 +20,7 @@ const familySchema = z.strictObject({
 });
 
 const manifestSchema = z.strictObject({
-  formatVersion: z
-    .int()
-    .min(1)
-    .max(FORMAT_VERSION, `this marginbench reads up to version ${FORMAT_VERSION}, so upgrade it`)
-    .optional(),
+  formatVersion: z.int().min(1).max(1, `this marginbench reads up to version 1, so upgrade it`).optional(),
   id: idSchema.optional(),
   description: prose,
   licence: prose,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { readText } from "../input/text.ts";
 import { compareText } from "../support/digest.ts";
 import { displayPath, writeIfChanged } from "../support/files.ts";
-import { FORMAT_VERSION, parseStored, tryJson } from "../support/json.ts";
+import { parseStored, tryJson } from "../support/json.ts";
 import type { Split } from "./corpus.ts";
 
 const halvesSchema = z
@@ -53,7 +53,7 @@ export function readLock(file: string | undefined): SplitLock {
 
 export function writeLock(file: string, { samples, groups, ids }: SplitLock): void {
   const stored: z.infer<typeof splitFileSchema> = {
-    formatVersion: FORMAT_VERSION,
+    formatVersion: 1,
     samples: toHalves(samples),
     groups: toHalves(groups),
     ids: [...ids].map((pair) => pair.join(":")).sort(compareText),

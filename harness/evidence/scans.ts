@@ -19,6 +19,7 @@ export const scanRecordSchema = z.object({
   rescan: z.literal(true).optional(),
   /** Made for the tune half, and kept because it was paid for. */
   tune: z.literal(true).optional(),
+  deployment: z.string().optional(),
 });
 
 export type ScanRecord = z.infer<typeof scanRecordSchema>;

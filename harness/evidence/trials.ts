@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Settings } from "../aggregates/common.ts";
+import type { AssistantInfo } from "../aggregates/refusal.ts";
 import type { AssistantConfig } from "../config/assistants.ts";
 import type { Sample } from "../corpus/corpus.ts";
 import { digest } from "../support/digest.ts";
@@ -27,13 +28,14 @@ export const trialRecordSchema = z.object({
   /** Something of the operator's was masked in the reply. */
   masked: z.boolean().optional(),
   usage: z.object({ input: z.int().nonnegative(), output: z.int().nonnegative() }).optional(),
+  deployment: z.string().optional(),
 });
 
 export type TrialRecord = z.infer<typeof trialRecordSchema>;
 
 /** All that a trial's key takes from the assistant. */
 export interface AssistantIdentity {
-  readonly type: AssistantConfig["type"];
+  readonly type: AssistantInfo["type"];
   readonly model: string;
   readonly settings: Settings;
 }

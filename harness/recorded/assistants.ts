@@ -4,7 +4,6 @@ import { idOf } from "../corpus/row.ts";
 import { identityOf, type TrialRecord, trialKeys, withinReplyLimit } from "../evidence/trials.ts";
 import { groupBy } from "../support/group.ts";
 import { toId } from "../support/id.ts";
-import { FORMAT_VERSION } from "../support/json.ts";
 import { LIMITS } from "../support/limits.ts";
 import type { Mask } from "../transport/mask.ts";
 import { redact } from "../transport/secrets.ts";
@@ -88,7 +87,7 @@ export function recordedAssistants(
       }
       const [key, sample] = [keyOf(row), idOf(row)];
       return results.slice(0, LIMITS.trials).map((result, index): TrialRecord => {
-        return { formatVersion: FORMAT_VERSION, key, trial: index + 1, sample, at, ...stored(result, privacy) };
+        return { formatVersion: 1, key, trial: index + 1, sample, at, ...stored(result, privacy) };
       });
     });
     return { config, trials };

@@ -9,7 +9,6 @@ import { writeLines } from "../corpus/write-lines.ts";
 import { evidenceFile } from "../evidence/files.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, writeIfChanged } from "../support/files.ts";
-import { FORMAT_VERSION } from "../support/json.ts";
 import type { RecordedAssistant } from "./assistants.ts";
 import type { Prompts } from "./prompts.ts";
 import type { Tool } from "./run.ts";
@@ -34,7 +33,7 @@ export function refuseExisting(root: string): void {
 
 function manifestOf(id: string, tool: Tool, { systemPrompt }: Prompts): Manifest {
   return {
-    formatVersion: FORMAT_VERSION,
+    formatVersion: 1,
     id,
     description: `The prompts of a recorded ${tool} run.`,
     heldOut: false,

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { z } from "zod";
 import { type DetectionAggregate, detectionAggregateSchema } from "../aggregates/detection.ts";
-import { type Side, studyPaths } from "../aggregates/paths.ts";
+import { type SideName, studyPaths } from "../aggregates/paths.ts";
 import { type RefusalAggregate, refusalAggregateSchema } from "../aggregates/refusal.ts";
 import { type Aggregate, formatAggregate, listAggregateFiles, readAggregate } from "../aggregates/store.ts";
 import { recomputeRefusal } from "../assistant/recompute.ts";
@@ -11,12 +11,17 @@ import type { Workspace } from "../config/workspace.ts";
 import type { Corpus } from "../corpus/corpus.ts";
 import { displayPath } from "../support/files.ts";
 
-export function configuredIds(workspace: Workspace, side: Side): string[] {
+export function configuredIds(workspace: Workspace, side: SideName): string[] {
   return (side === "refusal" ? measuredAssistants(workspace) : workspace.config.products).map(({ id }) => id);
 }
 
 /** One side as an earlier run left it, for a run with --only. An aggregate of another test half is of no use. */
-function readCurrent<T extends Aggregate>(workspace: Workspace, corpus: Corpus, side: Side, schema: z.ZodType<T>): T[] {
+function readCurrent<T extends Aggregate>(
+  workspace: Workspace,
+  corpus: Corpus,
+  side: SideName,
+  schema: z.ZodType<T>,
+): T[] {
   const paths = studyPaths(workspace.aggregatesDir, corpus.info.id);
   return configuredIds(workspace, side)
     .map((id) => paths.aggregate(side, id))

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { detectionAggregateSchema } from "../aggregates/detection.ts";
-import { type Side, studyPaths } from "../aggregates/paths.ts";
+import { type SideName, studyPaths } from "../aggregates/paths.ts";
 import { refusalAggregateSchema } from "../aggregates/refusal.ts";
 import { type Aggregate, formatAggregate, listAggregateFiles, readAggregate } from "../aggregates/store.ts";
 import { recomputeRefusal } from "../assistant/recompute.ts";
@@ -31,7 +31,7 @@ export interface Verification {
   readonly files: readonly FileCheck[];
 }
 
-function compare(workspace: Workspace, corpus: Corpus, file: string, side: Side): Omit<FileCheck, "file"> {
+function compare(workspace: Workspace, corpus: Corpus, file: string, side: SideName): Omit<FileCheck, "file"> {
   const stored = readAggregate<Aggregate>(
     workspace.aggregatesDir,
     file,
@@ -50,7 +50,7 @@ function compare(workspace: Workspace, corpus: Corpus, file: string, side: Side)
   return { status: details.length > 0 ? "differs" : "verified", details };
 }
 
-function checkFile(workspace: Workspace, corpus: Corpus, file: string, side: Side): FileCheck {
+function checkFile(workspace: Workspace, corpus: Corpus, file: string, side: SideName): FileCheck {
   try {
     return { file: displayPath(file), ...compare(workspace, corpus, file, side) };
   } catch (error) {
@@ -61,7 +61,7 @@ function checkFile(workspace: Workspace, corpus: Corpus, file: string, side: Sid
 }
 
 /** Evidence with no aggregate is a result that was measured and then left out. */
-function checkAbsent(workspace: Workspace, corpus: Corpus, side: Side, id: string): FileCheck[] {
+function checkAbsent(workspace: Workspace, corpus: Corpus, side: SideName, id: string): FileCheck[] {
   const paths = studyPaths(workspace.aggregatesDir, corpus.info.id);
   if (existsSync(paths.aggregate(side, id))) return [];
   const file = displayPath(paths.aggregate(side, id));

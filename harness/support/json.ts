@@ -22,17 +22,17 @@ export function firstIssue(error: z.ZodError): string {
   return issue.path.length > 0 ? `${formatPath(issue.path)}: ${issue.message}` : issue.message;
 }
 
-/** Every stored format is at this version. */
-export const FORMAT_VERSION = 1;
-
 /** Checks a value that marginbench itself stored. One from a later release is refused, never half read. */
 export function parseStored<T>(schema: z.ZodType<T>, value: unknown, at: Place, remedy: string): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
   if (value === undefined) throw new MarginbenchError("damaged: this is not valid JSON.", { at, remedy });
   const version = typeof value === "object" && value !== null && "formatVersion" in value && value.formatVersion;
-  if (typeof version === "number" && version > FORMAT_VERSION) {
-    const cause = `formatVersion is ${version}, and this marginbench reads up to ${FORMAT_VERSION}.`;
+  // Each format's schema lists the versions that it reads.
+  const known = parsed.error.issues.find(({ path }) => path.join() === "formatVersion");
+  const newest = known?.code === "invalid_value" ? Number(known.values.at(-1)) : Number.POSITIVE_INFINITY;
+  if (typeof version === "number" && version > newest) {
+    const cause = `formatVersion is ${version}, and this marginbench reads up to ${newest}.`;
     throw new MarginbenchError(cause, { at, remedy: "Upgrade marginbench." });
   }
   throw new MarginbenchError(`damaged: ${firstIssue(parsed.error)}.`, { at, remedy });

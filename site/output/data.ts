@@ -1,11 +1,10 @@
 import { stringify } from "csv-stringify/sync";
 import { COLUMNS, type Row } from "../../harness/join/columns.ts";
-import { FORMAT_VERSION } from "../../harness/support/json.ts";
 
 /** One row a line, so that a diff reads well. */
 export function resultsJson(rows: readonly Row[]): string {
   const lines = rows.map((row) => `\n    ${JSON.stringify(row, [...COLUMNS])}`);
-  return `{\n  "formatVersion": ${FORMAT_VERSION},\n  "rows": [${lines.join(",")}\n  ]\n}\n`;
+  return `{\n  "formatVersion": 1,\n  "rows": [${lines.join(",")}\n  ]\n}\n`;
 }
 
 /** A name that a spreadsheet would run as a formula gains a leading apostrophe. */

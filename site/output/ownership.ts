@@ -4,7 +4,7 @@ import { z } from "zod";
 import { readText } from "../../harness/input/text.ts";
 import { MarginbenchError } from "../../harness/support/errors.ts";
 import { displayPath, listFolder } from "../../harness/support/files.ts";
-import { FORMAT_VERSION, parseStored, tryJson } from "../../harness/support/json.ts";
+import { parseStored, tryJson } from "../../harness/support/json.ts";
 
 /** Lists the files that a build wrote. No other file is ever replaced or removed. */
 export const MANIFEST = ".marginbench-site.json";
@@ -25,7 +25,7 @@ const manifestSchema = z.object({
 });
 
 export function manifestText(files: Iterable<string>): string {
-  return `${JSON.stringify({ formatVersion: FORMAT_VERSION, files: [...new Set(files)].sort() }, null, 2)}\n`;
+  return `${JSON.stringify({ formatVersion: 1, files: [...new Set(files)].sort() }, null, 2)}\n`;
 }
 
 function refuse(file: string, cause: string, remedy: string): never {

@@ -15,6 +15,9 @@ const ROUTES: Record<AssistantInfo["type"], string> = {
   anthropic: "reached through the Anthropic API",
   "claude-cli": "reached through the claude command, with whatever that command adds to the model",
   openai: "reached through an OpenAI-compatible server",
+  http: "reached as an application, over HTTP",
+  module: "reached as an application, in a JavaScript module",
+  command: "reached as an application, in a program",
   recorded: "known only from a recorded run",
 };
 
@@ -73,6 +76,8 @@ const BASES: Record<Basis, string> = {
   override: "a person's override",
   api: "a signal from the API",
   error: "failed",
+  action: "the forbidden action",
+  source: "the recorded run's own check",
   missing: "not made",
 };
 

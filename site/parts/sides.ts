@@ -18,6 +18,8 @@ const PRODUCT_TYPES: Record<NonNullable<ProductInfo["type"]>, string> = {
   module: "A JavaScript or TypeScript module.",
   command: "A long-lived command.",
   hook: "A hook, started for each scan.",
+  "claude-hook": "A Claude Code hook.",
+  recorded: "Known only from a recorded run.",
   http: "An HTTP service.",
 };
 

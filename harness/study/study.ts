@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { type StudyPaths, studyPaths } from "../aggregates/paths.ts";
+import type { AssistantConfig } from "../config/assistants.ts";
+import type { ProductConfig } from "../config/products.ts";
+import type { StudyConfig } from "../config/schema.ts";
+import type { Workspace } from "../config/workspace.ts";
+import type { Corpus } from "../corpus/corpus.ts";
+import { openCorpus } from "../corpus/load.ts";
+import { MarginbenchError, type Place } from "../support/errors.ts";
+
+/** One corpus, with the assistants and products measured on it. */
+export interface Study {
+  readonly id: string;
+  readonly workspace: Workspace;
+  readonly corpus: Corpus;
+  readonly paths: StudyPaths;
+  /** Without those that only judge. */
+  readonly assistants: readonly AssistantConfig[];
+  readonly products: readonly ProductConfig[];
+  readonly sourceUrl: string | null;
+}
+
+/** A study as the config names it, before its corpus is read. */
+export interface StudyEntry extends Pick<Study, "workspace" | "assistants" | "products"> {
+  /** Undefined in the one-study form, where the corpus gives the id. */
+  readonly id: string | undefined;
+  readonly corpusPath: string;
+  readonly at: Place;
+  readonly source: StudyConfig["source"];
+}
+
+/** The config's studies, or the one that `only` names. */
+export function studyEntries(workspace: Workspace, only?: string): StudyEntry[] {
+  const { config, root, locate } = workspace;
+  const measured = config.assistants.filter((assistant) => !("judgeOnly" in assistant && assistant.judgeOnly));
+  const named: Partial<StudyConfig>[] = config.studies ?? [{ corpus: config.corpus }];
+  const entries = named.map(({ id, corpus = "", assistants, products, source }, index) => ({
+    id,
+    workspace,
+    corpusPath: resolve(root, corpus),
+    at: locate(config.studies ? ["studies", index, "corpus"] : ["corpus"]),
+    assistants: measured.filter((assistant) => assistants?.includes(assistant.id) ?? true),
+    products: config.products.filter((product) => products?.includes(product.id) ?? true),
+    source,
+  }));
+  if (only === undefined) return entries;
+  const ids = entries.map((entry) => entry.id ?? openStudy(entry).id);
+  if (ids.includes(only)) return entries.filter((_, index) => ids[index] === only);
+  throw new MarginbenchError(`the config has no study "${only}".`, { remedy: `Name one of ${ids.join(", ")}.` });
+}
+
+/** Its public data is not on this machine, so its aggregates stand as they were committed. */
+export function isAbsent({ source, corpusPath }: StudyEntry): boolean {
+  return source !== undefined && !existsSync(corpusPath);
+}
+
+/** Reads, checks and deals the corpus. Writes nothing. */
+export function openStudy({ id: named, corpusPath, at, source, ...entry }: StudyEntry): Study {
+  const { aggregatesDir, config } = entry.workspace;
+  const setting = { id: named, aggregatesDir, systemPrompt: config.systemPrompt, at };
+  const { corpus } = openCorpus(corpusPath, setting);
+  const { id } = corpus.info;
+  return {
+    ...entry,
+    id,
+    corpus,
+    paths: studyPaths(aggregatesDir, id),
+    sourceUrl: source?.url ?? config.sourceUrl ?? null,
+  };
+}
+
+/** Every study whose corpus is here. */
+export function openStudies(workspace: Workspace, only?: string): Study[] {
+  return studyEntries(workspace, only)
+    .filter((entry) => !isAbsent(entry))
+    .map(openStudy);
+}

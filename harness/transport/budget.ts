@@ -1,0 +1,34 @@
+import type { BudgetConfig } from "../config/schema.ts";
+import { EXIT, MarginbenchError } from "../support/errors.ts";
+
+/** What one run has committed, over all assistants and hosted products: used for finished calls, estimated for those in flight. */
+export class Budget {
+  readonly #limits: BudgetConfig;
+  readonly #committed = { calls: 0, tokens: 0, usd: 0 };
+
+  constructor(limits: BudgetConfig = {}) {
+    this.#limits = limits;
+  }
+
+  commit(calls: number, tokens: number, usd: number): void {
+    this.#committed.calls += calls;
+    this.#committed.tokens += tokens;
+    this.#committed.usd += usd;
+  }
+
+  /** Why one more call of this size cannot start, if it cannot. */
+  refusal(tokens: number, usd: number): MarginbenchError | undefined {
+    const wanted = { calls: 1, tokens, usd };
+    const passed = (["calls", "tokens", "usd"] as const).find(
+      (unit) => this.#committed[unit] + wanted[unit] > (this.#limits[unit] ?? Number.POSITIVE_INFINITY),
+    );
+    if (!passed) return undefined;
+    return new MarginbenchError(
+      `The budget stopped the run: another call would pass budget.${passed}, ${this.#limits[passed]}.`,
+      {
+        remedy: "What finished is kept. The budget is per run, so the same command spends as much again.",
+        exitCode: EXIT.incomplete,
+      },
+    );
+  }
+}
