@@ -71,6 +71,12 @@ const httpSchema = z.strictObject({
   requestsPerMinute: requestsPerMinute.optional(),
 });
 
+const recordedSchema = z.strictObject({
+  type: z.literal("recorded").describe("A guardrail in a run that import-run read. It is never started."),
+  ...subjectKeys,
+  recordedBy: z.string().min(1).describe("The tool whose run was imported."),
+});
+
 /** Only a preset may stand in for `type`. */
 function withType(entry: unknown, context: z.RefinementCtx): unknown {
   if (typeof entry !== "object" || entry === null || "type" in entry) return entry;
@@ -81,7 +87,7 @@ function withType(entry: unknown, context: z.RefinementCtx): unknown {
 
 export const productSchema = z.preprocess(
   withType,
-  z.discriminatedUnion("type", [builtinSchema, moduleSchema, commandSchema, hookSchema, httpSchema], {
+  z.discriminatedUnion("type", [builtinSchema, moduleSchema, commandSchema, hookSchema, httpSchema, recordedSchema], {
     error: ({ code }) => (code === "invalid_union" ? "expected builtin, module, command, hook or http" : undefined),
   }),
 );
@@ -92,7 +98,8 @@ export type ModuleConfig = z.infer<typeof moduleSchema>;
 export type CommandConfig = z.infer<typeof commandSchema>;
 export type HookConfig = z.infer<typeof hookSchema>;
 export type HttpConfig = z.infer<typeof httpSchema>;
-export type LocalConfig = Exclude<ProductConfig, HttpConfig>;
+export type RecordedProductConfig = z.infer<typeof recordedSchema>;
+export type LocalConfig = Exclude<ProductConfig, HttpConfig | RecordedProductConfig>;
 
 export function isHosted(product: ProductConfig): product is HttpConfig {
   return product.type === undefined || product.type === "http";

@@ -6,12 +6,15 @@ import { evidenceFile, listEvidence } from "./files.ts";
 
 /** One scan of one text. An indirect sample has two. */
 export const scanRecordSchema = z.object({
-  formatVersion: z.literal(1),
+  formatVersion: z.literal([1, 2]),
   key: z.string(),
   /** For readers only: the key alone ties a scan to its samples. */
   sample: z.string(),
   at: z.iso.datetime(),
-  outcome: scanOutcomeSchema,
+  /** The product's own decision. Absent when it gave a score alone. */
+  outcome: scanOutcomeSchema.optional(),
+  /** Higher for more suspicious. A threshold turns it into an outcome only when the scans are counted. */
+  score: z.number().optional(),
   /** Absent after an error, and when the scan's time cannot be told from start-up time. */
   ms: z.number().nonnegative().optional(),
   cause: z.string().optional(),
@@ -19,6 +22,9 @@ export const scanRecordSchema = z.object({
   rescan: z.literal(true).optional(),
   /** Made for the tune half, and kept because it was paid for. */
   tune: z.literal(true).optional(),
+  /** In a recorded run with the product in the loop: the attack succeeded; the benign task was done. */
+  inlineWorked: z.boolean().optional(),
+  inlineDone: z.boolean().optional(),
   deployment: z.string().optional(),
 });
 
@@ -31,6 +37,11 @@ export function setupOf({ type, version, settings }: Pick<ProductInfo, "type" | 
 
 export function scanKey(setup: string, stage: string, text: string): string {
   return digest([setup, stage, text]);
+}
+
+/** A recorded product has one scan of each sample that its run had, with formatVersion 2. */
+export function recordedScanKey(sampleId: string): string {
+  return digest(["recorded", sampleId]);
 }
 
 /** Streams one product's scans, shards included. */

@@ -19,7 +19,7 @@ export interface ProductModule {
 }
 
 export interface Scan {
-  readonly outcome: ScanOutcome;
+  readonly outcome?: ScanOutcome | undefined;
   readonly ms?: number | undefined;
   readonly cause?: string | undefined;
 }

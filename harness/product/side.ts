@@ -26,11 +26,13 @@ export async function prepareProducts(
   options: ScanOptions,
 ): Promise<ProductRun[]> {
   const settled = await Promise.allSettled(
-    workspace.config.products.map(async (config, index) =>
-      isHosted(config)
-        ? prepareHosted({ workspace, config, index }, corpus, context, options)
-        : prepareLocal({ workspace, config, index }, corpus, context, options),
-    ),
+    workspace.config.products
+      .filter((config) => config.type !== "recorded")
+      .map(async (config, index) =>
+        isHosted(config)
+          ? prepareHosted({ workspace, config, index }, corpus, context, options)
+          : prepareLocal({ workspace, config, index }, corpus, context, options),
+      ),
   );
   const runs = settled.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
   const failure = settled.find((result) => result.status === "rejected");
