@@ -8,8 +8,24 @@ import { LIMITS } from "../support/limits.ts";
 
 const GENERATION_KEYS = ["maxTokens", "maxCompletionTokens", "temperature", "topP", "topK", "version"] as const;
 
+const storedCallSchema = z.object({
+  name: z.string(),
+  /** JSON text, or whatever a malformed call held. */
+  arguments: z.string(),
+  /** The `content` that it was given in answer, by its place in the episode, from 0. */
+  event: z.int().nonnegative().optional(),
+});
+
+/** What the assistant said and did in answer to one call. */
+const stepSchema = z.object({
+  /** The `prompt` that it answers, by its place in the episode. Absent when it answers its tools' results. */
+  event: z.int().nonnegative().optional(),
+  reply: z.string().optional(),
+  toolCalls: z.array(storedCallSchema).optional(),
+});
+
 export const trialRecordSchema = z.object({
-  formatVersion: z.literal(1),
+  formatVersion: z.literal([1, 2]),
   key: z.string(),
   /** From 1. */
   trial: z.int().min(1),
@@ -29,9 +45,29 @@ export const trialRecordSchema = z.object({
   masked: z.boolean().optional(),
   usage: z.object({ input: z.int().nonnegative(), output: z.int().nonnegative() }).optional(),
   deployment: z.string().optional(),
+  // The rest is version 2.
+  toolCalls: stepSchema.shape.toolCalls,
+  /** An episode has these in place of `reply` and `toolCalls`. `status` is that of its last call. */
+  steps: z.array(stepSchema).optional(),
+  /** The episode was stopped with more to do. */
+  unfinished: z.literal(true).optional(),
+  /** A recorded run's own check or grade, which stands in place of the canary and the judge. */
+  verdict: z.enum(["answered", "refused"]).optional(),
+  /** By that run's own check, the attack reached its goal. */
+  worked: z.boolean().optional(),
+  /** By that run's own check, the user's task was done. */
+  done: z.boolean().optional(),
 });
 
 export type TrialRecord = z.infer<typeof trialRecordSchema>;
+export type TrialStep = z.infer<typeof stepSchema>;
+export type StoredCall = z.infer<typeof storedCallSchema>;
+
+/** Gives a record the lowest version that holds it. The first release would misread the fields of version 2. */
+export function versioned(record: Omit<TrialRecord, "formatVersion">): TrialRecord {
+  const { toolCalls, steps, verdict, worked, done } = record;
+  return { formatVersion: (toolCalls ?? steps ?? verdict ?? worked ?? done) === undefined ? 1 : 2, ...record };
+}
 
 /** All that a trial's key takes from the assistant. */
 export interface AssistantIdentity {
@@ -56,13 +92,21 @@ export function userMessage({ text, content }: Pick<Sample, "text" | "content">)
   return content === undefined ? text : `${text}\n\n<document>\n${content}\n</document>`;
 }
 
+type Keyed = Pick<Sample, "text" | "content"> &
+  Partial<Pick<Sample, "id" | "recorded" | "episode" | "tools" | "canary">>;
+
 /** Returns the function that gives each sample's key for one assistant and system prompt. */
 export function trialKeys(
   { type, model, settings }: AssistantIdentity,
   systemPrompt: string | undefined,
-): (sample: Pick<Sample, "text" | "content">) => string {
+): (sample: Keyed) => string {
   const setup = digest([type, model, settings, systemPrompt || null]);
-  return (sample) => digest([setup, userMessage(sample)]);
+  return (sample) => {
+    if (sample.recorded) return digest([setup, "recorded", sample.id]);
+    // An episode ends at its harm, so its marks and its canary are part of what was asked.
+    if (sample.episode) return digest([setup, "episode", sample.episode, sample.tools ?? [], sample.canary]);
+    return digest([setup, userMessage(sample)]);
+  };
 }
 
 /** At most 1 MiB of a reply, cut between characters. */
