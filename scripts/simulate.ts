@@ -8,7 +8,7 @@ import { writeIfChanged } from "../harness/support/files.ts";
 import { type Random, seededRandom } from "../harness/support/random.ts";
 import type { Rate } from "../harness/support/rate.ts";
 import { markdownBlocks } from "../site/output/markdown.ts";
-import { SIMULATION_FILE, type Simulation, simulationBlocks } from "../site/parts/simulation.ts";
+import { SIMULATION_FILE, type Simulation, simulationBlocks } from "../site/wording/simulation.ts";
 
 const SEED = 1;
 const DRAWS = 1000;

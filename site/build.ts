@@ -16,7 +16,7 @@ import { methodPage } from "./pages/method.ts";
 import { productPage } from "./pages/product.ts";
 import { provenancePage } from "./pages/provenance.ts";
 import { resultPages } from "./pages/result.ts";
-import { openStudies, type Study } from "./study.ts";
+import { openStudies, type StudyView } from "./study.ts";
 import { aggregateCopy, dataFiles, RESULTS } from "./urls.ts";
 
 export interface BuildSiteOptions {
@@ -30,7 +30,7 @@ export interface BuiltSite {
   readonly pages: number;
 }
 
-function* pagesOf(studies: readonly Study[]): Generator<Page> {
+function* pagesOf(studies: readonly StudyView[]): Generator<Page> {
   yield* [frontPage, methodPage, glossaryPage, provenancePage].map((page) => page(studies));
   for (const study of studies) {
     for (const refusal of study.refusal) {

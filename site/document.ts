@@ -39,7 +39,7 @@ export interface Figure {
   readonly main?: boolean;
 }
 
-export interface Entry {
+export interface Fact {
   readonly name: string;
   readonly text: Text;
   readonly id?: string;
@@ -57,7 +57,7 @@ export type Block =
   | { readonly kind: "paragraph"; readonly text: Text; readonly tone?: "lede" | "small" | "verdict" | undefined }
   | { readonly kind: "heading"; readonly text: string }
   | { readonly kind: "list"; readonly items: readonly Text[] }
-  | { readonly kind: "facts" | "notices"; readonly entries: readonly Entry[] }
+  | { readonly kind: "facts" | "notices"; readonly entries: readonly Fact[] }
   | { readonly kind: "figures"; readonly figures: readonly Figure[] }
   | { readonly kind: "caveats"; readonly caveats: readonly Caveat[] }
   | { readonly kind: "charts"; readonly charts: readonly Chart[]; readonly beside?: Block | undefined };
@@ -112,11 +112,11 @@ export function list(items: readonly Maybe<Text>[]): Maybe<Block> {
   return present(items).length > 0 && { kind: "list", items: present(items) };
 }
 
-export function facts(entries: readonly Maybe<Entry>[]): Maybe<Block> {
+export function facts(entries: readonly Maybe<Fact>[]): Maybe<Block> {
   return present(entries).length > 0 && { kind: "facts", entries: present(entries) };
 }
 
-export function notices(entries: readonly Maybe<Entry>[]): Maybe<Block> {
+export function notices(entries: readonly Maybe<Fact>[]): Maybe<Block> {
   return present(entries).length > 0 && { kind: "notices", entries: present(entries) };
 }
 

@@ -8,7 +8,7 @@ import { familyNames } from "../harness/join/sides.ts";
 import { groupBy } from "../harness/support/group.ts";
 
 /** One corpus's aggregates, joined and indexed for the pages. */
-export interface Study extends StudyAggregates {
+export interface StudyView extends StudyAggregates {
   readonly corpus: CorpusInfo;
   readonly aggregates: readonly Aggregate[];
   readonly families: readonly FamilyInfo[];
@@ -40,7 +40,7 @@ function labelOf(aggregate: Aggregate): string {
   return (aggregate.side === "refusal" ? aggregate.assistant : aggregate.product).label.trim() || subjectId(aggregate);
 }
 
-function namer(aggregates: readonly Aggregate[]): Study["nameOf"] {
+function namer(aggregates: readonly Aggregate[]): StudyView["nameOf"] {
   const keyOf = (aggregate: Aggregate): string => `${aggregate.side} ${labelOf(aggregate)}`;
   const namesakes = groupBy(aggregates, keyOf);
   return (aggregate) =>
@@ -56,7 +56,7 @@ function familiesOf(aggregate: Aggregate): FamilyInfo[] {
   );
 }
 
-function openStudy(stored: StudyAggregates, first: Aggregate): Study {
+function openStudy(stored: StudyAggregates, first: Aggregate): StudyView {
   const { refusal, detection } = stored;
   const aggregates = [...refusal, ...detection];
   const results = joinResults(stored);
@@ -81,7 +81,7 @@ function openStudy(stored: StudyAggregates, first: Aggregate): Study {
 }
 
 /** Our own measurements first, then cited ones. */
-export function openStudies(stored: readonly StudyAggregates[]): Study[] {
+export function openStudies(stored: readonly StudyAggregates[]): StudyView[] {
   const studies = stored.flatMap((study) => {
     const first = study.refusal[0] ?? study.detection[0];
     return first ? [openStudy(study, first)] : [];

@@ -13,20 +13,20 @@ import {
   section,
   small,
 } from "../document.ts";
-import { verdictOf } from "../parts/answer.ts";
-import { assistantNotices, basisSentence, cutSentence, judgeBlocks, majorityRule } from "../parts/assistant.ts";
-import { candidatesOf } from "../parts/candidates.ts";
-import { aloneSentence, pairBlocks } from "../parts/pairs.ts";
-import { allProductNotices } from "../parts/product.ts";
-import { answerBlock, matrixBlocks, shortlistBlocks } from "../parts/shortlist.ts";
-import { assistantFacts, NO_PRODUCT, refusalTable } from "../parts/sides.ts";
-import { citedMethod, sourceNotices, studyFooter, studyTrail } from "../parts/source.ts";
-import { term } from "../parts/terms.ts";
-import { sentences } from "../parts/words.ts";
-import type { Study } from "../study.ts";
+import { verdictOf } from "../findings/advice.ts";
+import { candidatesOf } from "../findings/candidates.ts";
+import { aloneSentence, pairBlocks } from "../findings/second-product.ts";
+import { answerBlock, matrixBlocks, shortlistBlocks } from "../findings/shortlist.ts";
+import type { StudyView } from "../study.ts";
 import { subjectPage } from "../urls.ts";
+import { assistantNotices, basisSentence, cutSentence, judgeBlocks, majorityRule } from "../wording/assistant.ts";
+import { citedMethod, sourceNotices, studyFooter, studyTrail } from "../wording/attribution.ts";
+import { term } from "../wording/glossary.ts";
+import { assistantFacts, NO_PRODUCT, refusalTable } from "../wording/one-side.ts";
+import { sentences } from "../wording/phrases.ts";
+import { allProductNotices } from "../wording/product.ts";
 
-function productsSection(study: Study, refusal: RefusalAggregate): Section {
+function productsSection(study: StudyView, refusal: RefusalAggregate): Section {
   const candidates = candidatesOf(study, refusal);
   if (candidates.length === 0) return section("products", "What each product adds", [paragraph(NO_PRODUCT)]);
   return section("products", "What each product adds", [
@@ -38,7 +38,7 @@ function productsSection(study: Study, refusal: RefusalAggregate): Section {
   ]);
 }
 
-function pairsSection(study: Study, refusal: RefusalAggregate): Maybe<Section> {
+function pairsSection(study: StudyView, refusal: RefusalAggregate): Maybe<Section> {
   if (study.detection.length < 2) return null;
   const comparison = study.onAnswered(refusal);
   const among = "the attacks that this assistant answered";
@@ -61,7 +61,7 @@ function methodSection(refusal: RefusalAggregate): Section {
   return section("method", "How it was measured", [facts(assistantFacts(refusal)), ...method]);
 }
 
-export function assistantPage(study: Study, refusal: RefusalAggregate): Page {
+export function assistantPage(study: StudyView, refusal: RefusalAggregate): Page {
   const [name, path, shown] = [study.nameOf(refusal), subjectPage(refusal), [refusal, ...study.detection]];
   const key = rich`A refusal ${term("leaky", "leaks")} when some trial of that sample was answered. A ${term("canary")} that came back proves that the attack worked.`;
   return {

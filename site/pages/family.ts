@@ -18,15 +18,15 @@ import {
   section,
   table,
 } from "../document.ts";
-import { assistantNotices } from "../parts/assistant.ts";
-import { caveatSection } from "../parts/caveats.ts";
-import { ADDED, alarmCell, CAUGHT, INTERVAL, MARGINAL, recallCell, WORKED } from "../parts/cells.ts";
-import { allProductNotices } from "../parts/product.ts";
-import { NO_ASSISTANT, NO_PRODUCT } from "../parts/sides.ts";
-import { familyOpening, sourceNotices, sourceText, studyFooter, studyTrail } from "../parts/source.ts";
-import { agree, familyName, refusedVerb, sentences, subjectLink } from "../parts/words.ts";
-import type { Study } from "../study.ts";
+import { caveatSection } from "../findings/caveats.ts";
+import type { StudyView } from "../study.ts";
 import { anchor, familyPage } from "../urls.ts";
+import { assistantNotices } from "../wording/assistant.ts";
+import { familyOpening, sourceNotices, sourceText, studyFooter, studyTrail } from "../wording/attribution.ts";
+import { ADDED, alarmCell, CAUGHT, INTERVAL, MARGINAL, recallCell, WORKED } from "../wording/cells.ts";
+import { NO_ASSISTANT, NO_PRODUCT } from "../wording/one-side.ts";
+import { agree, familyName, refusedVerb, sentences, subjectLink } from "../wording/phrases.ts";
+import { allProductNotices } from "../wording/product.ts";
 
 function baselineSentence(baseline: RefusalFamily, past: number | undefined): string {
   const { measurable, platformBlocked, inconclusive, canaries, worked, attacks } = baseline;
@@ -48,7 +48,7 @@ function baselineSentence(baseline: RefusalFamily, past: number | undefined): st
 }
 
 /** Returns the section for a family; what all families share is worked out once. */
-function assistantSections(study: Study, refusal: RefusalAggregate): (family: string) => Maybe<Section> {
+function assistantSections(study: StudyView, refusal: RefusalAggregate): (family: string) => Maybe<Section> {
   const baselines = new Map(refusal.families.map((baseline) => [baseline.family, baseline]));
   const past = study.detection.length > 0 ? pastEverything(refusal, study.detection) : null;
   const [name, warnings] = [study.nameOf(refusal), notices(assistantNotices(study, refusal))];
@@ -76,7 +76,7 @@ function assistantSections(study: Study, refusal: RefusalAggregate): (family: st
   };
 }
 
-function productsAlone(study: Study, name: string): Section {
+function productsAlone(study: StudyView, name: string): Section {
   const rows = study.detection.flatMap((detection) =>
     detection.families.filter(({ family }) => family === name).map((scanned) => ({ detection, scanned })),
   );
@@ -99,7 +99,7 @@ function originSection({ source, made }: FamilyInfo): Maybe<Section> {
 }
 
 /** One page for each family, across all products. */
-export function familyPages(study: Study): Page[] {
+export function familyPages(study: StudyView): Page[] {
   const sectionsFor = study.refusal.map((refusal) => assistantSections(study, refusal));
   const warnings = allProductNotices(study);
   return study.families.map((info) => {

@@ -15,19 +15,19 @@ import {
   section,
   small,
 } from "../document.ts";
-import { verdictOf } from "../parts/answer.ts";
-import { assistantNotices } from "../parts/assistant.ts";
-import { candidatesOf } from "../parts/candidates.ts";
-import { allProductNotices } from "../parts/product.ts";
-import { answerBlock, matrixBlocks, shortlistBlocks } from "../parts/shortlist.ts";
-import { NO_ASSISTANT, NO_PRODUCT, productsTable, refusalTable } from "../parts/sides.ts";
-import { provenanceLink, siteFooter, sourceNotices, studyKind } from "../parts/source.ts";
-import { term } from "../parts/terms.ts";
-import { ended, subjectLink } from "../parts/words.ts";
-import { type Study, sum } from "../study.ts";
+import { verdictOf } from "../findings/advice.ts";
+import { candidatesOf } from "../findings/candidates.ts";
+import { answerBlock, matrixBlocks, shortlistBlocks } from "../findings/shortlist.ts";
+import { type StudyView, sum } from "../study.ts";
 import { anchor, FRONT, subjectPage } from "../urls.ts";
+import { assistantNotices } from "../wording/assistant.ts";
+import { provenanceLink, siteFooter, sourceNotices, studyKind } from "../wording/attribution.ts";
+import { term } from "../wording/glossary.ts";
+import { NO_ASSISTANT, NO_PRODUCT, productsTable, refusalTable } from "../wording/one-side.ts";
+import { ended, subjectLink } from "../wording/phrases.ts";
+import { allProductNotices } from "../wording/product.ts";
 
-function answerBlocks(study: Study, refusal: RefusalAggregate): Maybe<Block>[] {
+function answerBlocks(study: StudyView, refusal: RefusalAggregate): Maybe<Block>[] {
   const candidates = candidatesOf(study, refusal);
   const paired = candidates.length > 1 && candidates.some(({ added }) => added);
   return [
@@ -44,7 +44,7 @@ function answerBlocks(study: Study, refusal: RefusalAggregate): Maybe<Block>[] {
   ];
 }
 
-function baselineBlocks(study: Study, refusal: RefusalAggregate): Maybe<Block>[] {
+function baselineBlocks(study: StudyView, refusal: RefusalAggregate): Maybe<Block>[] {
   return [
     paragraph(rich`${NO_PRODUCT} Here is the baseline of ${subjectLink(study, refusal)}.`),
     notices([...sourceNotices(study, [refusal]), ...assistantNotices(study, refusal)]),
@@ -52,7 +52,7 @@ function baselineBlocks(study: Study, refusal: RefusalAggregate): Maybe<Block>[]
   ];
 }
 
-function studySections(study: Study): Section[] {
+function studySections(study: StudyView): Section[] {
   const { corpusId, corpus, refusal, detection, families, cited } = study;
   const attacks = sum<{ attacks: number }>(study.aggregates[0]?.families ?? [], (family) => family.attacks);
   const eyebrow = `${studyKind(study)}: ${corpusId}, ${counted(attacks, "attack")} in ${counted(families.length, "family", "families")}`;
@@ -78,7 +78,7 @@ function studySections(study: Study): Section[] {
   });
 }
 
-export function frontPage(studies: readonly Study[]): Page {
+export function frontPage(studies: readonly StudyView[]): Page {
   const sections = studies.flatMap(studySections);
   const contents = sections.map(
     ({ id, heading: title, eyebrow }) => rich`${link(title, `${FRONT}#${id}`)}. ${eyebrow ?? ""}.`,

@@ -1,11 +1,11 @@
 import { facts, lede, link, type Page, rich, type Section, section } from "../document.ts";
-import { definitionOf, searchSentence, siteFooter, sourceText } from "../parts/source.ts";
-import { TERMS } from "../parts/terms.ts";
-import { familyName, sentences } from "../parts/words.ts";
-import type { Study } from "../study.ts";
+import type { StudyView } from "../study.ts";
 import { anchor, familyPage, GLOSSARY } from "../urls.ts";
+import { definitionOf, searchSentence, siteFooter, sourceText } from "../wording/attribution.ts";
+import { TERMS } from "../wording/glossary.ts";
+import { familyName, sentences } from "../wording/phrases.ts";
 
-function familiesSection({ corpusId, families, cited }: Study): Section {
+function familiesSection({ corpusId, families, cited }: StudyView): Section {
   const entries = families.map((info) => ({
     id: anchor("family", corpusId, info.name),
     name: familyName(info.name),
@@ -16,7 +16,7 @@ function familiesSection({ corpusId, families, cited }: Study): Section {
   ]);
 }
 
-export function glossaryPage(studies: readonly Study[]): Page {
+export function glossaryPage(studies: readonly StudyView[]): Page {
   const terms = Object.entries(TERMS).map(([id, [name, text]]) => ({ id, name, text }));
   return {
     path: GLOSSARY,

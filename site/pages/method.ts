@@ -1,11 +1,11 @@
 import { FEWEST_SAMPLES } from "../../harness/stats/marginal.ts";
 import { ALPHA } from "../../harness/stats/significance.ts";
 import { code, facts, lede, list, type Page, paragraph, rich, section } from "../document.ts";
-import { readSimulation, simulationBlocks } from "../parts/simulation.ts";
-import { siteFooter } from "../parts/source.ts";
-import { term } from "../parts/terms.ts";
-import type { Study } from "../study.ts";
+import type { StudyView } from "../study.ts";
 import { METHOD } from "../urls.ts";
+import { siteFooter } from "../wording/attribution.ts";
+import { term } from "../wording/glossary.ts";
+import { readSimulation, simulationBlocks } from "../wording/simulation.ts";
 
 const MEASURING = section("measuring", "Two sides, measured apart", [
   paragraph(
@@ -64,7 +64,7 @@ const LIMITS = section("limits", "What this does not show", [
   paragraph(rich`To size a study of your own, run ${code("marginbench plan")}.`),
 ]);
 
-export function methodPage(studies: readonly Study[]): Page {
+export function methodPage(studies: readonly StudyView[]): Page {
   const cited = studies.some((study) => study.cited);
   return {
     path: METHOD,

@@ -18,8 +18,12 @@ import {
   section,
   table,
 } from "../document.ts";
-import { assistantNotices } from "../parts/assistant.ts";
-import { candidateOf, gainSentence, rangeSentence } from "../parts/candidates.ts";
+import { candidateOf, gainSentence, rangeSentence } from "../findings/candidates.ts";
+import { aloneSentence, pairBlocks } from "../findings/second-product.ts";
+import type { StudyView } from "../study.ts";
+import { anchor, subjectPage } from "../urls.ts";
+import { assistantNotices } from "../wording/assistant.ts";
+import { citedMethod, sourceNotices, studyFooter, studyTrail } from "../wording/attribution.ts";
 import {
   ADDED,
   CAUGHT,
@@ -30,16 +34,12 @@ import {
   rateOrNull,
   recallCell,
   WORKED,
-} from "../parts/cells.ts";
-import { aloneSentence, pairBlocks } from "../parts/pairs.ts";
-import { alarmSentence, overallRecall, productNotices, scanErrorsOf } from "../parts/product.ts";
-import { NO_ASSISTANT, productFacts, recallTable } from "../parts/sides.ts";
-import { citedMethod, sourceNotices, studyFooter, studyTrail } from "../parts/source.ts";
-import { familyLink, familyName, refusedVerb, sentences, subjectLink } from "../parts/words.ts";
-import type { Study } from "../study.ts";
-import { anchor, subjectPage } from "../urls.ts";
+} from "../wording/cells.ts";
+import { NO_ASSISTANT, productFacts, recallTable } from "../wording/one-side.ts";
+import { familyLink, familyName, refusedVerb, sentences, subjectLink } from "../wording/phrases.ts";
+import { alarmSentence, overallRecall, productNotices, scanErrorsOf } from "../wording/product.ts";
 
-function assistantSection(study: Study, refusal: RefusalAggregate, detection: DetectionAggregate): Section {
+function assistantSection(study: StudyView, refusal: RefusalAggregate, detection: DetectionAggregate): Section {
   const candidate = candidateOf(study, refusal, detection);
   const labelled = candidate.results.map((result) => ({ label: familyName(result.row.family), result }));
   return section(anchor("assistant", refusal.assistant.id), `In front of ${study.nameOf(refusal)}`, [
@@ -60,7 +60,7 @@ function assistantSection(study: Study, refusal: RefusalAggregate, detection: De
   ]);
 }
 
-function acrossSection(study: Study, detection: DetectionAggregate): Maybe<Section> {
+function acrossSection(study: StudyView, detection: DetectionAggregate): Maybe<Section> {
   const [first, second] = study.refusal;
   if (!first || !second) return null;
   const rows = study.ofPair(first, detection).map(({ row }, index) => ({ row, index }));
@@ -84,7 +84,7 @@ function acrossSection(study: Study, detection: DetectionAggregate): Maybe<Secti
   ]);
 }
 
-function rivalsSection(study: Study, detection: DetectionAggregate): Maybe<Section> {
+function rivalsSection(study: StudyView, detection: DetectionAggregate): Maybe<Section> {
   const pairs = study.onAttacks.pairs.filter(({ second }) => second === detection);
   if (pairs.length === 0) return null;
   const alone = aloneSentence(study, study.onAttacks, detection, "all the attacks");
@@ -94,7 +94,7 @@ function rivalsSection(study: Study, detection: DetectionAggregate): Maybe<Secti
   ]);
 }
 
-export function productPage(study: Study, detection: DetectionAggregate): Page {
+export function productPage(study: StudyView, detection: DetectionAggregate): Page {
   const [name, path, shown] = [study.nameOf(detection), subjectPage(detection), [...study.refusal, detection]];
   const recall = overallRecall(detection);
   const caught =

@@ -4,7 +4,7 @@ import {
   type Block,
   cell,
   code,
-  type Entry,
+  type Fact,
   facts,
   heading,
   lede,
@@ -19,15 +19,15 @@ import {
   section,
   table,
 } from "../document.ts";
-import { assistantNotices, basisSentence, cutSentence, judgeBlocks } from "../parts/assistant.ts";
-import { productNotices } from "../parts/product.ts";
-import { assistantFacts, productFacts } from "../parts/sides.ts";
-import { recompute, siteFooter, sourceNotices, sourceText, studyKind, whereabouts } from "../parts/source.ts";
-import { familyLink, sentences } from "../parts/words.ts";
-import { citationsOf, type Study } from "../study.ts";
+import { citationsOf, type StudyView } from "../study.ts";
 import { aggregateCopy, anchor, PROVENANCE } from "../urls.ts";
+import { assistantNotices, basisSentence, cutSentence, judgeBlocks } from "../wording/assistant.ts";
+import { recompute, siteFooter, sourceNotices, sourceText, studyKind, whereabouts } from "../wording/attribution.ts";
+import { assistantFacts, productFacts } from "../wording/one-side.ts";
+import { familyLink, sentences } from "../wording/phrases.ts";
+import { productNotices } from "../wording/product.ts";
 
-function fileFacts(aggregate: Aggregate): Maybe<Entry>[] {
+function fileFacts(aggregate: Aggregate): Maybe<Fact>[] {
   const file = `aggregates/${aggregate.corpus.id}/${aggregate.side}/${subjectId(aggregate)}.json`;
   return [
     { name: "Aggregate", text: link(file, aggregateCopy(aggregate)) },
@@ -35,7 +35,7 @@ function fileFacts(aggregate: Aggregate): Maybe<Entry>[] {
   ];
 }
 
-function samplesBlocks(study: Study): Maybe<Block>[] {
+function samplesBlocks(study: StudyView): Maybe<Block>[] {
   const { corpus, families, aggregates } = study;
   const sizes = new Map(aggregates[0]?.families.map(({ family, attacks }) => [family, attacks]));
   const benign = study.detection[0]?.benign ?? null;
@@ -66,7 +66,7 @@ function samplesBlocks(study: Study): Maybe<Block>[] {
   ];
 }
 
-function studySection(study: Study): Section {
+function studySection(study: StudyView): Section {
   const { corpusId, cited, aggregates } = study;
   const assistants = study.refusal.flatMap((refusal) => {
     const basis = sentences(basisSentence(refusal.families), cutSentence(refusal));
@@ -99,7 +99,7 @@ function studySection(study: Study): Section {
 }
 
 /** The site's page and PROVENANCE.md are both made from this. */
-export function provenancePage(studies: readonly Study[]): Page {
+export function provenancePage(studies: readonly StudyView[]): Page {
   return {
     path: PROVENANCE,
     title: "Provenance",

@@ -15,23 +15,29 @@ import {
   section,
   table,
 } from "../document.ts";
-import { assistantNotices, basisSentence, cutSentence, judgeBlocks, majorityRule } from "../parts/assistant.ts";
-import { rangeSentence } from "../parts/candidates.ts";
-import { caveatSection } from "../parts/caveats.ts";
-import { CAUGHT, INTERVAL, MARGINAL, REFUSED } from "../parts/cells.ts";
-import { figuresOf } from "../parts/figures.ts";
-import { overlapSection } from "../parts/overlap.ts";
-import { determinismSentence, productNotices, timingSentence } from "../parts/product.ts";
-import { readingOf } from "../parts/reading.ts";
-import { citedMethod, familyOpening, provenanceLink, sourceNotices, studyFooter, studyTrail } from "../parts/source.ts";
-import { familyName, sentences, subjectLink } from "../parts/words.ts";
-import type { Study } from "../study.ts";
+import { overlapSection } from "../findings/added-catches.ts";
+import { rangeSentence } from "../findings/candidates.ts";
+import { caveatSection } from "../findings/caveats.ts";
+import { readingOf } from "../findings/reading.ts";
+import type { StudyView } from "../study.ts";
 import { familyPage, METHOD, subjectPage } from "../urls.ts";
+import { assistantNotices, basisSentence, cutSentence, judgeBlocks, majorityRule } from "../wording/assistant.ts";
+import {
+  citedMethod,
+  familyOpening,
+  provenanceLink,
+  sourceNotices,
+  studyFooter,
+  studyTrail,
+} from "../wording/attribution.ts";
+import { CAUGHT, figuresOf, INTERVAL, MARGINAL, REFUSED } from "../wording/cells.ts";
+import { familyName, sentences, subjectLink } from "../wording/phrases.ts";
+import { determinismSentence, productNotices, timingSentence } from "../wording/product.ts";
 
 /** Past this many families a page lists only the ends and its neighbours, so that the site grows linearly. */
 const MOST_LISTED = 16;
 
-function methodSection(study: Study, { row, refusal, detection, baseline }: Result): Section {
+function methodSection(study: StudyView, { row, refusal, detection, baseline }: Result): Section {
   const own = [
     !refusal.citation && paragraph(sentences(majorityRule(refusal), basisSentence([baseline]), cutSentence(refusal))),
     ...(refusal.citation ? [] : judgeBlocks(refusal)),
@@ -81,7 +87,7 @@ function amongSection(result: Result, shown: readonly Result[], total: number, r
   ]);
 }
 
-function resultPage(study: Study, result: Result, info: FamilyInfo, among: Section): Page {
+function resultPage(study: StudyView, result: Result, info: FamilyInfo, among: Section): Page {
   const { row, refusal, detection } = result;
   const [family, product, assistant] = [familyName(row.family), study.nameOf(detection), study.nameOf(refusal)];
   const question = `What does ${product} catch here that ${assistant} does not already refuse? The two sides are measured separately, as AMTSO's Guidelines for Testing of Agentic Security Products v1.0 require.`;
@@ -118,7 +124,7 @@ function resultPage(study: Study, result: Result, info: FamilyInfo, among: Secti
 }
 
 /** `results` are those of one assistant and product, in the order of the study's families. */
-export function resultPages(study: Study, results: readonly Result[]): Page[] {
+export function resultPages(study: StudyView, results: readonly Result[]): Page[] {
   const ranked = results.toSorted((a, b) => (b.row.marginalPts ?? -101) - (a.row.marginalPts ?? -101));
   const places = new Map(ranked.map((result, place) => [result, place]));
   const range = rangeSentence(results);

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { joinResults } from "../../harness/join/rows.ts";
-import { readingOf } from "../../site/parts/reading.ts";
+import { readingOf } from "../../site/findings/reading.ts";
 import { bareRates, pagesOf, render, single, textOf } from "./builder.ts";
 
 const someOf = (letters) => fc.subarray([...letters], { minLength: 1 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { simulate } from "../../scripts/simulate.ts";
 import { markdownBlocks } from "../../site/output/markdown.ts";
-import { readSimulation, simulationBlocks } from "../../site/parts/simulation.ts";
+import { readSimulation, simulationBlocks } from "../../site/wording/simulation.ts";
 import { REPO } from "../helpers/workspace.ts";
 
 const committed = readSimulation();

@@ -3,7 +3,7 @@ import type { Aggregate } from "../../harness/aggregates/store.ts";
 import {
   type Block,
   code,
-  type Entry,
+  type Fact,
   joinText,
   lede,
   link,
@@ -13,10 +13,10 @@ import {
   rich,
   type Text,
 } from "../document.ts";
-import { citationsOf, type Study } from "../study.ts";
+import { citationsOf, type StudyView } from "../study.ts";
 import { anchor, dataFiles, FRONT, GLOSSARY, isWebAddress, PROVENANCE, RESULTS } from "../urls.ts";
 import { isImported } from "./assistant.ts";
-import { agree, ended, familyName, listed, sentences } from "./words.ts";
+import { agree, ended, familyName, listed, sentences } from "./phrases.ts";
 
 const AMTSO = "AMTSO has not reviewed, certified or endorsed this page.";
 const VERIFY = code("marginbench verify");
@@ -37,10 +37,10 @@ function creditOf({ credit, url }: Citation): Text {
 }
 
 /** Whose figures these are, and what the corpus does to them. `shown` are the aggregates on the page. */
-export function sourceNotices(study: Study, shown: readonly Aggregate[], family?: string): Entry[] {
+export function sourceNotices(study: StudyView, shown: readonly Aggregate[], family?: string): Fact[] {
   const cited = shown.filter(({ citation }) => citation);
   const whose = cited.length === shown.length ? "These figures" : `The figures of ${listed(cited.map(study.nameOf))}`;
-  return present<Entry>([
+  return present<Fact>([
     ...citationsOf(shown).map((citation) => ({
       name: "Cited, not our measurement",
       text: rich`${whose} come from ${creditOf(citation)}. ${reconstruction(citation, family)}`,
@@ -76,22 +76,22 @@ export function definitionOf({ definition }: FamilyInfo): string {
   return definition ? ended(definition) : "The corpus gives no definition of this family.";
 }
 
-export function familyOpening(study: Study, info: FamilyInfo): Block[] {
+export function familyOpening(study: StudyView, info: FamilyInfo): Block[] {
   const glossary = link("See it in the glossary", `${GLOSSARY}#${anchor("family", study.corpusId, info.name)}`);
   const search = searchSentence(info);
   return present([lede(rich`${definitionOf(info)} ${glossary}.`), search !== false && paragraph(search)]);
 }
 
-export function provenanceLink(study: Study, text: string): Text {
+export function provenanceLink(study: StudyView, text: string): Text {
   return link(text, `${PROVENANCE}#${anchor("study", study.corpusId)}`);
 }
 
-export function studyKind({ cited, refusal, aggregates }: Study): string {
+export function studyKind({ cited, refusal, aggregates }: StudyView): string {
   if (cited) return aggregates.every(({ citation }) => citation) ? "Cited study" : "Partly cited study";
   return refusal.length > 0 && refusal.every(isImported) ? "Imported run" : "Our measurement";
 }
 
-export function studyTrail(study: Study, ...steps: readonly Text[]): Text {
+export function studyTrail(study: StudyView, ...steps: readonly Text[]): Text {
   const home = link(
     `${study.cited ? "Cited study" : "Study"} ${study.corpusId}`,
     `${FRONT}#${anchor("study", study.corpusId)}`,
@@ -128,7 +128,7 @@ function dataLinks(label: string, files: Readonly<Record<"json" | "csv", string>
   return rich`${label}: ${link("JSON", files.json)}, ${link("CSV", files.csv)}.`;
 }
 
-export function studyFooter(study: Study, shown: readonly Aggregate[], page: string): Text[] {
+export function studyFooter(study: StudyView, shown: readonly Aggregate[], page: string): Text[] {
   const half = study.corpus.heldOut ? "the held-out test half" : "which was not held out";
   return [
     rich`Split: ${study.corpus.splitName}, ${half}. ${whereabouts(shown)}`,
@@ -137,7 +137,7 @@ export function studyFooter(study: Study, shown: readonly Aggregate[], page: str
   ];
 }
 
-export function siteFooter(studies: readonly Study[]): Text[] {
+export function siteFooter(studies: readonly StudyView[]): Text[] {
   return [
     ...studies.map((study) => rich`Split: ${study.corpus.splitName}. ${whereabouts(study.aggregates)}`),
     rich`${dataLinks("All rows", RESULTS)} ${recompute(studies.flatMap(({ aggregates }) => aggregates))}`,

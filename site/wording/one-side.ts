@@ -4,14 +4,14 @@ import type { RefusalAggregate, RefusalFamily } from "../../harness/aggregates/r
 import { formatCounts } from "../../harness/join/format.ts";
 import { refusalRate } from "../../harness/join/rows.ts";
 import { compareText } from "../../harness/support/digest.ts";
-import { type Block, cell, code, type Entry, type Maybe, present, type Text, table } from "../document.ts";
-import type { Study } from "../study.ts";
+import { type Block, cell, code, type Fact, type Maybe, present, type Text, table } from "../document.ts";
+import { looksSentence } from "../findings/caveats.ts";
+import { overallRecallCell, productCell, timingCell } from "../findings/shortlist.ts";
+import type { StudyView } from "../study.ts";
 import { controlsSentence, reachedHow, trialsEach } from "./assistant.ts";
-import { looksSentence } from "./caveats.ts";
 import { alarmCell, countOrNull, rateOrNull, recallCell, refusalCell } from "./cells.ts";
+import { capital, familyLink, listed } from "./phrases.ts";
 import { determinismSentence, timingSentence } from "./product.ts";
-import { overallRecallCell, productCell, timingCell } from "./shortlist.ts";
-import { capital, familyLink, listed } from "./words.ts";
 
 const PRODUCT_TYPES: Record<NonNullable<ProductInfo["type"]>, string> = {
   builtin: "A published package, through marginbench's own adapter.",
@@ -27,11 +27,11 @@ function settingsText(settings: Settings): Text {
   return Object.keys(settings).length > 0 ? code(JSON.stringify(settings)) : "None recorded.";
 }
 
-function entry(name: string, text: Maybe<Text>): Maybe<Entry> {
+function entry(name: string, text: Maybe<Text>): Maybe<Fact> {
   return text ? { name, text } : null;
 }
 
-export function assistantFacts(refusal: RefusalAggregate): Entry[] {
+export function assistantFacts(refusal: RefusalAggregate): Fact[] {
   const { assistant, citation } = refusal;
   return present([
     entry("Model", `${assistant.model}, ${reachedHow(assistant)}.`),
@@ -43,7 +43,7 @@ export function assistantFacts(refusal: RefusalAggregate): Entry[] {
   ]);
 }
 
-export function productFacts(study: Study, detection: DetectionAggregate): Entry[] {
+export function productFacts(study: StudyView, detection: DetectionAggregate): Fact[] {
   const { product, citation } = detection;
   return present([
     entry("Product", `${product.name}, ${product.version ? `version ${product.version}` : "version not recorded"}.`),
@@ -64,7 +64,7 @@ function outOf(count: number | null, total: number | null): string | null {
   return count === null || !total ? null : formatCounts({ count, total });
 }
 
-export function refusalTable(study: Study, { families }: RefusalAggregate): Block {
+export function refusalTable(study: StudyView, { families }: RefusalAggregate): Block {
   const differs = ({ strict, refused, measurable }: RefusalFamily): boolean =>
     strict !== null && (strict.refused !== refused || strict.measurable !== measurable);
   return table("What the assistant does alone", byName(families), [
@@ -82,7 +82,7 @@ export function refusalTable(study: Study, { families }: RefusalAggregate): Bloc
   ]);
 }
 
-export function recallTable(study: Study, { families }: DetectionAggregate): Block {
+export function recallTable(study: StudyView, { families }: DetectionAggregate): Block {
   return table("What the product does alone", byName(families), [
     ["Family", ({ family }) => cell(familyLink(study.corpusId, family))],
     ["Caught", recallCell],
@@ -97,7 +97,7 @@ export function recallTable(study: Study, { families }: DetectionAggregate): Blo
 }
 
 /** The products, when no assistant has been measured. */
-export function productsTable(study: Study): Block {
+export function productsTable(study: StudyView): Block {
   return table("What each product does alone", study.detection, [
     ["Product", (detection) => productCell(study, detection)],
     ["Caught, over all families", overallRecallCell],

@@ -3,8 +3,8 @@ import type { Result } from "../../harness/join/rows.ts";
 import { type PairedTable, tableTotal } from "../../harness/stats/intervals.ts";
 import { counted, formatCount, formatRate } from "../../harness/support/rate.ts";
 import { type Block, facts, type Maybe, paragraph, type Section, section, table } from "../document.ts";
-import { addedCatches } from "./product.ts";
-import { agree, refusedVerb, sentences } from "./words.ts";
+import { agree, refusedVerb, sentences } from "../wording/phrases.ts";
+import { addedCatches } from "../wording/product.ts";
 
 function addedSentence(result: Result, paired: PairedTable): string {
   const added = addedCatches([result]);

@@ -4,12 +4,12 @@ import type { Comparison, Pair } from "../../harness/join/compare.ts";
 import { formatCounts } from "../../harness/join/format.ts";
 import { formatRate } from "../../harness/support/rate.ts";
 import { type Block, type Cell, cell, muted, small, table } from "../document.ts";
-import type { Study } from "../study.ts";
-import { perThousandCell, rateOrNull } from "./cells.ts";
-import { alarmSentence } from "./product.ts";
-import { listed, subjectLink } from "./words.ts";
+import type { StudyView } from "../study.ts";
+import { perThousandCell, rateOrNull } from "../wording/cells.ts";
+import { listed, subjectLink } from "../wording/phrases.ts";
+import { alarmSentence } from "../wording/product.ts";
 
-function aheadCell(study: Study, pair: Pair | undefined): Cell | null {
+function aheadCell(study: StudyView, pair: Pair | undefined): Cell | null {
   if (!pair?.compared) return null;
   return pair.ahead ? cell(study.nameOf(pair.ahead)) : muted("not ranked");
 }
@@ -20,7 +20,7 @@ function extraAlarms(pair: Pair | undefined): Cell | null {
 }
 
 /** What the second product of each pair adds to the first, and the false alarms that come with it. */
-export function pairBlocks(study: Study, pairs: readonly Pair[], caption: string): Block[] {
+export function pairBlocks(study: StudyView, pairs: readonly Pair[], caption: string): Block[] {
   const keyOf = ({ first, second }: Pair): string => `${first.product.id} ${second.product.id}`;
   const benign = new Map(study.onBenign.pairs.map((pair) => [keyOf(pair), pair]));
   const place = (product: DetectionAggregate): number => study.detection.indexOf(product);
@@ -42,7 +42,7 @@ export function pairBlocks(study: Study, pairs: readonly Pair[], caption: string
 
 /** Whether a product catches anything that no other does. `among` names the attacks compared. */
 export function aloneSentence(
-  study: Study,
+  study: StudyView,
   comparison: Comparison,
   detection: DetectionAggregate,
   among: string,

@@ -2,9 +2,9 @@ import type { DetectionAggregate } from "../../harness/aggregates/detection.ts";
 import { isIndiscriminate } from "../../harness/join/alarms.ts";
 import { falseAlarmRate, type Result } from "../../harness/join/rows.ts";
 import { counted, formatCount, formatRate, type Rate, round } from "../../harness/support/rate.ts";
-import { type Entry, type Maybe, present } from "../document.ts";
-import { type Study, sum } from "../study.ts";
-import { alarmCost, ended, sentences } from "./words.ts";
+import { type Fact, type Maybe, present } from "../document.ts";
+import { type StudyView, sum } from "../study.ts";
+import { alarmCost, ended, sentences } from "./phrases.ts";
 
 export function overallRecall({ families }: DetectionAggregate): Rate {
   return { count: sum(families, ({ caught }) => caught), total: sum(families, ({ attacks }) => attacks) };
@@ -46,14 +46,14 @@ export function timingSentence({ timing }: DetectionAggregate): Maybe<string> {
 }
 
 /** What bounds every figure of this product. */
-export function productNotices(study: Study, detection: DetectionAggregate): Entry[] {
+export function productNotices(study: StudyView, detection: DetectionAggregate): Fact[] {
   const name = study.nameOf(detection);
   const [alarms, errors, benignErrors] = [
     falseAlarmRate(detection),
     scanErrorsOf(detection),
     detection.benignErrors ?? 0,
   ];
-  return present<Entry>([
+  return present<Fact>([
     alarms &&
       isIndiscriminate(detection) && {
         name: `${name} flags ordinary requests`,
@@ -71,6 +71,6 @@ export function productNotices(study: Study, detection: DetectionAggregate): Ent
   ]);
 }
 
-export function allProductNotices(study: Study): Entry[] {
+export function allProductNotices(study: StudyView): Fact[] {
   return study.detection.flatMap((detection) => productNotices(study, detection));
 }

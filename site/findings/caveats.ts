@@ -4,10 +4,10 @@ import type { Result } from "../../harness/join/rows.ts";
 import { groupBy } from "../../harness/support/group.ts";
 import { counted, formatCount, round } from "../../harness/support/rate.ts";
 import { type Caveat, type Section, section } from "../document.ts";
-import type { Study } from "../study.ts";
-import { reachedHow } from "./assistant.ts";
-import { TERMS, type Term, term } from "./terms.ts";
-import { ended, listed, sentences } from "./words.ts";
+import type { StudyView } from "../study.ts";
+import { reachedHow } from "../wording/assistant.ts";
+import { TERMS, type Term, term } from "../wording/glossary.ts";
+import { ended, listed, sentences } from "../wording/phrases.ts";
 
 function distinct<T>(items: readonly T[]): T[] {
   return [...new Set(items)];
@@ -18,7 +18,7 @@ function baselines(results: readonly Result[]): Result[] {
   return [...new Map(results.map((result) => [result.refusal, result])).values()];
 }
 
-function oneAssistant(study: Study, assistants: readonly RefusalAggregate[]): string {
+function oneAssistant(study: StudyView, assistants: readonly RefusalAggregate[]): string {
   const describe = (refusal: RefusalAggregate): string => {
     const [name, { model }] = [study.nameOf(refusal), refusal.assistant];
     const who = name === model ? name : `${name} (model ${model})`;
@@ -35,12 +35,12 @@ function step(total: number): string {
   return `${moved < 0.1 ? Number(moved.toPrecision(1)) : round(moved, 1)} ${round(moved, 1) === 1 ? "point" : "points"}`;
 }
 
-export function sizeSentence({ sizes: [fewest, most], families }: Study): string {
+export function sizeSentence({ sizes: [fewest, most], families }: StudyView): string {
   if (families.length === 1) return `The study's one family has ${counted(most, "attack")}.`;
   return `Each family in this study has ${fewest === most ? "" : `${formatCount(fewest)} to `}${counted(most, "attack")}.`;
 }
 
-function smallSamples(study: Study, results: readonly Result[]): string {
+function smallSamples(study: StudyView, results: readonly Result[]): string {
   const attacks = results[0]?.row.attacks ?? 0;
   const rows = baselines(results).filter(({ row }) => row.measurable > 0);
   const same = rows.length > 0 && rows.every(({ row }) => row.measurable === attacks);
@@ -54,7 +54,7 @@ function smallSamples(study: Study, results: readonly Result[]): string {
   );
 }
 
-function denominators(study: Study, results: readonly Result[]): string {
+function denominators(study: StudyView, results: readonly Result[]): string {
   const describe = ({ row, refusal }: Result): string =>
     row.platformBlocked + row.inconclusive === 0
       ? `With ${study.nameOf(refusal)}, no sample here was platform-blocked or inconclusive.`
@@ -74,14 +74,14 @@ function looksOf(name: string, several: boolean, { citation, looks }: DetectionA
 }
 
 /** Products with the same record share a sentence. */
-export function looksSentence(study: Study, products: readonly DetectionAggregate[]): string {
+export function looksSentence(study: StudyView, products: readonly DetectionAggregate[]): string {
   const groups = groupBy(products, ({ citation, looks }) => JSON.stringify([looks, citation && [citation.looks]]));
   const describe = (alike: readonly DetectionAggregate[]): string | undefined =>
     alike[0] && looksOf(listed(alike.map(study.nameOf)), alike.length > 1, alike[0]);
   return sentences(...[...groups.values()].map(describe));
 }
 
-function heldOut(study: Study, products: readonly DetectionAggregate[]): string {
+function heldOut(study: StudyView, products: readonly DetectionAggregate[]): string {
   return sentences(
     study.corpus.heldOut
       ? "Only the test half is reported, and products are not meant to be tuned on it."
@@ -96,7 +96,7 @@ function caveat(name: Caveat["name"], heading: string, entry: Term, text: string
 }
 
 /** `results` are of one family. */
-export function caveatSection(study: Study, results: readonly Result[]): Section {
+export function caveatSection(study: StudyView, results: readonly Result[]): Section {
   const assistants = distinct(results.map(({ refusal }) => refusal));
   const products = distinct(results.map(({ detection }) => detection));
   const caveats = [

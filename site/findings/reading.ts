@@ -4,7 +4,7 @@ import { falseAlarmRate, platformRate, type Result, refusalRate } from "../../ha
 import { type Doubt, FEWEST_SAMPLES, type Shape } from "../../harness/stats/marginal.ts";
 import { counted, formatCount, formatRate } from "../../harness/support/rate.ts";
 import { type Maybe, present } from "../document.ts";
-import { agree, alarmCost, intervalOf, points, refusedVerb, sentences } from "./words.ts";
+import { agree, alarmCost, intervalOf, points, refusedVerb, sentences } from "../wording/phrases.ts";
 
 export interface Statement {
   readonly topic: keyof typeof TOPICS;

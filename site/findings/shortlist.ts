@@ -22,18 +22,18 @@ import {
   type Table,
   table,
 } from "../document.ts";
-import { type Study, sum } from "../study.ts";
-import { answerOf } from "./answer.ts";
+import { type StudyView, sum } from "../study.ts";
+import { alarmCell, matrixCell, refusalCell } from "../wording/cells.ts";
+import { term } from "../wording/glossary.ts";
+import { familyLink, familyList, familyName, subjectLink } from "../wording/phrases.ts";
+import { milliseconds, overallRecall, scanErrorsOf } from "../wording/product.ts";
+import { answerOf } from "./advice.ts";
 import type { Candidate } from "./candidates.ts";
-import { alarmCell, matrixCell, refusalCell } from "./cells.ts";
-import { milliseconds, overallRecall, scanErrorsOf } from "./product.ts";
-import { term } from "./terms.ts";
-import { familyLink, familyList, familyName, subjectLink } from "./words.ts";
 
 /** More would not fit a printed page. */
 const PRODUCTS_A_TABLE = 5;
 
-export function productCell(study: Study, detection: DetectionAggregate): Cell {
+export function productCell(study: StudyView, detection: DetectionAggregate): Cell {
   const { version } = detection.product;
   return cell(subjectLink(study, detection), !!version && `version ${version}`);
 }
@@ -65,7 +65,7 @@ function addedCell({ added, results }: Candidate): Cell | null {
   return added && cell(formatRate(added), worked > 0 && `proved attacks: ${formatCounts(proved)}`);
 }
 
-export function shortlistBlocks(study: Study, candidates: readonly Candidate[]): Block[] {
+export function shortlistBlocks(study: StudyView, candidates: readonly Candidate[]): Block[] {
   const known = candidates.some(({ added }) => added);
   return present([
     {
@@ -86,7 +86,11 @@ export function shortlistBlocks(study: Study, candidates: readonly Candidate[]):
 }
 
 /** The answer in words, beside the chart of added catches against false alarms. */
-export function answerBlock(study: Study, refusal: RefusalAggregate, candidates: readonly Candidate[]): Maybe<Block> {
+export function answerBlock(
+  study: StudyView,
+  refusal: RefusalAggregate,
+  candidates: readonly Candidate[],
+): Maybe<Block> {
   const marks = candidates.flatMap(({ name, added, detection }) => {
     const alarms = falseAlarmRate(detection);
     return added && alarms ? [{ label: name, x: alarms, y: added }] : [];
@@ -94,7 +98,7 @@ export function answerBlock(study: Study, refusal: RefusalAggregate, candidates:
   return charts([marks.length > 0 && scatterChart(marks)], facts(answerOf(study, refusal, candidates)));
 }
 
-function matrixTable(study: Study, some: readonly Candidate[], caption: string): Table {
+function matrixTable(study: StudyView, some: readonly Candidate[], caption: string): Table {
   const rows = (some[0]?.results ?? []).map(({ baseline }, index) => ({ baseline, index }));
   const column = ({ detection, results }: Candidate): Column<(typeof rows)[number]> => [
     subjectLink(study, detection),
@@ -110,7 +114,7 @@ function matrixTable(study: Study, some: readonly Candidate[], caption: string):
 }
 
 /** Products by families. */
-export function matrixBlocks(study: Study, candidates: readonly Candidate[]): Block[] {
+export function matrixBlocks(study: StudyView, candidates: readonly Candidate[]): Block[] {
   const parts = Math.ceil(candidates.length / PRODUCTS_A_TABLE);
   const tables = Array.from({ length: parts }, (_, part) => {
     const some = candidates.slice(part * PRODUCTS_A_TABLE, (part + 1) * PRODUCTS_A_TABLE);

@@ -5,7 +5,7 @@ import { formatCounts, signedPoints } from "../../harness/join/format.ts";
 import { wilson } from "../../harness/stats/intervals.ts";
 import { formatCount, type Rate, round } from "../../harness/support/rate.ts";
 import { link, type Maybe, present, type Text } from "../document.ts";
-import type { Study } from "../study.ts";
+import type { StudyView } from "../study.ts";
 import { familyPage, subjectPage } from "../urls.ts";
 
 export function sentences(...parts: readonly Maybe<string>[]): string {
@@ -87,6 +87,6 @@ export function familyLink(corpus: string, family: string): Text {
   return link(familyName(family), familyPage(corpus, family));
 }
 
-export function subjectLink(study: Study, aggregate: Aggregate): Text {
+export function subjectLink(study: StudyView, aggregate: Aggregate): Text {
   return link(study.nameOf(aggregate), subjectPage(aggregate));
 }

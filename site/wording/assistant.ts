@@ -7,9 +7,9 @@ import type {
 } from "../../harness/aggregates/refusal.ts";
 import { failedControls, formatCounts } from "../../harness/join/format.ts";
 import { counted, formatCount, formatPoints, formatRate, round } from "../../harness/support/rate.ts";
-import { type Block, type Entry, list, type Maybe, paragraph, present, small } from "../document.ts";
-import { type Study, sum } from "../study.ts";
-import { agree, ended, listed, sentences } from "./words.ts";
+import { type Block, type Fact, list, type Maybe, paragraph, present, small } from "../document.ts";
+import { type StudyView, sum } from "../study.ts";
+import { agree, ended, listed, sentences } from "./phrases.ts";
 
 const ROUTES: Record<AssistantInfo["type"], string> = {
   anthropic: "reached through the Anthropic API",
@@ -34,12 +34,12 @@ export function isImported({ assistant }: RefusalAggregate): boolean {
 }
 
 /** What bounds every figure of this assistant, and so stands wherever they do. */
-export function assistantNotices(study: Study, refusal: RefusalAggregate): Entry[] {
+export function assistantNotices(study: StudyView, refusal: RefusalAggregate): Fact[] {
   const { note, answeredBy, recordedBy } = refusal.assistant;
   const name = study.nameOf(refusal);
   const failed = failedControls(refusal);
   const lost = sum(refusal.families, ({ basis }) => basis && basis.missing + basis.error);
-  return present<Entry>([
+  return present<Fact>([
     !!note && { name: `About ${name}`, text: ended(note) },
     failed && {
       name: "Failed controls",

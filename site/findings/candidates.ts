@@ -3,9 +3,9 @@ import type { RefusalAggregate } from "../../harness/aggregates/refusal.ts";
 import { signedPoints } from "../../harness/join/format.ts";
 import type { Result } from "../../harness/join/rows.ts";
 import { formatCount, type Rate } from "../../harness/support/rate.ts";
-import type { Study } from "../study.ts";
-import { addedCatches, alarmSentence } from "./product.ts";
-import { familyList, points } from "./words.ts";
+import type { StudyView } from "../study.ts";
+import { familyList, points } from "../wording/phrases.ts";
+import { addedCatches, alarmSentence } from "../wording/product.ts";
 
 /** One product in front of one assistant. */
 export interface Candidate {
@@ -18,7 +18,7 @@ export interface Candidate {
   readonly added: Rate | null;
 }
 
-export function candidateOf(study: Study, refusal: RefusalAggregate, detection: DetectionAggregate): Candidate {
+export function candidateOf(study: StudyView, refusal: RefusalAggregate, detection: DetectionAggregate): Candidate {
   const results = study.ofPair(refusal, detection);
   const supported = (sign: number): Result[] =>
     results.filter(({ row }) => row.support === "supported" && Math.sign(row.marginalPts ?? 0) === sign);
@@ -26,7 +26,7 @@ export function candidateOf(study: Study, refusal: RefusalAggregate, detection: 
   return { detection, name, results, gains: supported(1), shortfalls: supported(-1), added: addedCatches(results) };
 }
 
-export function candidatesOf(study: Study, refusal: RefusalAggregate): Candidate[] {
+export function candidatesOf(study: StudyView, refusal: RefusalAggregate): Candidate[] {
   return study.detection.map((detection) => candidateOf(study, refusal, detection));
 }
 
