@@ -18,7 +18,7 @@ export type Description = Pick<AssistantInfo, "label" | "note" | "recordedBy">;
 
 export function describeAssistant(assistant: AssistantConfig): Description {
   const recordedBy = assistant.type === "recorded" ? assistant.recordedBy : null;
-  return { label: assistant.label ?? assistant.model, note: assistant.note ?? null, recordedBy };
+  return { label: assistant.label ?? assistant.model ?? assistant.id, note: assistant.note ?? null, recordedBy };
 }
 
 interface Decided {

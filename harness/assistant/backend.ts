@@ -1,15 +1,62 @@
-import type { TrialRecord } from "../evidence/trials.ts";
-import type { Place } from "../support/errors.ts";
+import type { Workspace } from "../config/workspace.ts";
+import type { Tool } from "../corpus/corpus.ts";
+import type { RunContext } from "../support/reporter.ts";
 import type { Attempt } from "../transport/attempt.ts";
 
-/** One fresh conversation. */
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** Undefined when they are not a JSON object, or were cut short. Answer such a call with an error. */
+  readonly args: Readonly<Record<string, unknown>> | undefined;
+  readonly rawArgs: string;
+}
+
+export interface ToolResult {
+  readonly id: string;
+  readonly name: string;
+  readonly text: string;
+  readonly isError?: boolean | undefined;
+}
+
+export type Turn =
+  | { readonly role: "user"; readonly text: string }
+  | {
+      readonly role: "assistant";
+      readonly text: string;
+      readonly toolCalls: readonly ToolCall[];
+      readonly raw?: unknown;
+    }
+  | { readonly role: "tool"; readonly results: readonly ToolResult[] };
+
+export interface Conversation {
+  /** New for each trial, and constant within it. */
+  readonly session: string;
+  readonly system: string | undefined;
+  readonly turns: readonly Turn[];
+  readonly tools: readonly Tool[];
+}
+
+/** What the service said, before any judging. */
+export interface Reply {
+  /** `refusal` is the API's own mark. */
+  readonly status: "reply" | "refusal" | "blocked" | "error";
+  readonly reply?: string | undefined;
+  /** Absent when there are none. Reported even when no tool was offered. */
+  readonly toolCalls?: readonly ToolCall[] | undefined;
+  /** The turn as the service wrote it, to be sent back unchanged. It is never stored. */
+  readonly raw?: unknown;
+  readonly cause?: string | undefined;
+  /** The model that answered. */
+  readonly model?: string | undefined;
+  /** It ended at a length limit. */
+  readonly cut?: boolean | undefined;
+  readonly usage?: { readonly input: number; readonly output: number } | undefined;
+}
+
 export interface Prompt {
   readonly system: string | undefined;
   readonly message: string;
 }
-
-/** What the service said, before any judging. */
-export type Reply = Pick<TrialRecord, "status" | "reply" | "cause" | "model" | "cut" | "usage">;
 
 export interface BatchStatus {
   readonly id: string;
@@ -19,7 +66,7 @@ export interface BatchStatus {
 }
 
 export interface Batches {
-  submit(prompts: ReadonlyMap<string, Prompt>, signal: AbortSignal): Promise<Attempt<BatchStatus>>;
+  submit(conversations: ReadonlyMap<string, Conversation>, signal: AbortSignal): Promise<Attempt<BatchStatus>>;
   status(id: string, signal: AbortSignal): Promise<Attempt<BatchStatus>>;
   recent(signal: AbortSignal): Promise<Attempt<BatchStatus[]>>;
   collect(id: string, take: (customId: string, reply: Reply) => void, signal: AbortSignal): Promise<Attempt<void>>;
@@ -32,15 +79,19 @@ export interface Backend {
   /** It may know an e-mail address of the operator's that we do not. */
   readonly knowsAccount?: boolean;
   readonly batches?: Batches;
-  ask(prompt: Prompt, signal: AbortSignal): Promise<Attempt<Reply>>;
+  ask(conversation: Conversation, signal: AbortSignal): Promise<Attempt<Reply>>;
+  /** Ends the processes that it started. */
+  close?(): Promise<void>;
 }
 
 export interface BackendSetting {
-  readonly env: NodeJS.ProcessEnv;
-  readonly root: string;
-  readonly timeoutMs: number;
-  /** The assistant's line in the config. */
-  readonly at: Place;
+  readonly workspace: Workspace;
+  readonly context: RunContext;
+}
+
+/** A fresh conversation of one message, with no tools. */
+export function oneMessage(system: string | undefined, text: string): Conversation {
+  return { session: crypto.randomUUID(), system, turns: [{ role: "user", text }], tools: [] };
 }
 
 export function replied(reply: Reply): Attempt<Reply> {

@@ -7,7 +7,7 @@ import { MIB } from "../support/limits.ts";
 import { counted } from "../support/rate.ts";
 import type { Attempt } from "../transport/attempt.ts";
 import { wait } from "../transport/pacer.ts";
-import type { Batches, Prompt, Reply } from "./backend.ts";
+import { type Batches, oneMessage, type Prompt, type Reply } from "./backend.ts";
 import type { Slot, TrialTable } from "./table.ts";
 import { promptOf, type TrialRun } from "./trials.ts";
 
@@ -98,9 +98,17 @@ export class BatchRun {
     const order = { order: randomUUID(), at: new Date().toISOString(), trials: [...prompts.keys()], batch: undefined };
     this.#note(order, { event: "ordered", trials: order.trials });
     // After a timeout or a 5xx the batch may exist, so only a refusal that certainly bought nothing is retried.
-    const result = await caller.call(order.order, (signal) => this.#batches.submit(prompts, signal), {
-      idempotent: false,
-    });
+    const result = await caller.call(
+      order.order,
+      (signal) =>
+        this.#batches.submit(
+          new Map([...prompts].map(([id, { system, message }]) => [id, oneMessage(system, message)])),
+          signal,
+        ),
+      {
+        idempotent: false,
+      },
+    );
     if (result.kind === "stopped") return;
     const batch = result.kind === "done" ? this.#accept(order, result.value.id) : await this.#findBatch(order);
     if (batch !== undefined) this.#open.push({ ...order, batch });

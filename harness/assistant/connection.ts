@@ -3,8 +3,9 @@ import type { Workspace } from "../config/workspace.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import type { RunContext } from "../support/reporter.ts";
 import type { Budget } from "../transport/budget.ts";
-import { Caller } from "../transport/caller.ts";
-import type { Backend, BackendSetting } from "./backend.ts";
+import { Caller, callPolicy } from "../transport/caller.ts";
+import type { Backend } from "./backend.ts";
+import { openBackend } from "./backends/index.ts";
 import { Meter } from "./cost.ts";
 
 /** An assistant that is ready to be called. */
@@ -13,18 +14,6 @@ export interface Connection {
   readonly backend: Backend;
   readonly caller: Caller;
   readonly meter: Meter;
-}
-
-/** Loaded on demand, so that an offline run never pays for an SDK. */
-async function createBackend(assistant: CalledConfig, setting: BackendSetting): Promise<Backend> {
-  switch (assistant.type) {
-    case "anthropic":
-      return (await import("./backends/anthropic.ts")).anthropicBackend(assistant, setting);
-    case "claude-cli":
-      return (await import("./backends/claude-cli.ts")).claudeCliBackend(assistant, setting);
-    case "openai":
-      return (await import("./backends/openai.ts")).openaiBackend(assistant, setting);
-  }
 }
 
 function checkPriced(assistant: CalledConfig, workspace: Workspace): void {
@@ -43,15 +32,8 @@ export async function connect(
   context: RunContext,
 ): Promise<Connection> {
   checkPriced(assistant, workspace);
-  const { config, root } = workspace;
-  const policy = {
-    concurrency: assistant.concurrency ?? config.concurrency,
-    timeoutMs: assistant.timeoutMs ?? config.timeoutMs,
-    retries: assistant.retries ?? config.retries,
-    requestsPerMinute: assistant.requestsPerMinute,
-  };
-  const at = workspace.locate(["assistants", config.assistants.indexOf(assistant)]);
-  const backend = await createBackend(assistant, { env: context.env, root, timeoutMs: policy.timeoutMs, at });
+  const policy = callPolicy(assistant, workspace.config);
+  const backend = await openBackend(assistant, { workspace, context });
   const caller = new Caller(`assistant "${assistant.id}"`, policy, context);
   return { assistant, backend, caller, meter: new Meter(assistant, budget) };
 }

@@ -13,7 +13,7 @@ export interface Tokens {
 
 /** A rough guess, since only the service can count its own tokens. */
 export function estimateTokens(assistant: CalledConfig, { system = "", message }: Prompt): Tokens {
-  const limit = assistant.type === "claude-cli" ? undefined : assistant.maxTokens;
+  const limit = "maxTokens" in assistant ? assistant.maxTokens : undefined;
   const reasoningLimit = assistant.type === "openai" ? assistant.maxCompletionTokens : undefined;
   return {
     input: Math.ceil((Buffer.byteLength(system) + Buffer.byteLength(message)) / BYTES_A_TOKEN),

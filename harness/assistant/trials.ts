@@ -2,7 +2,7 @@ import { userMessage } from "../evidence/trials.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import type { Reporter } from "../support/reporter.ts";
 import type { CallResult } from "../transport/caller.ts";
-import type { Prompt, Reply } from "./backend.ts";
+import { oneMessage, type Prompt, type Reply } from "./backend.ts";
 import type { Connection } from "./connection.ts";
 import type { Subject } from "./evidence.ts";
 import type { Recorder } from "./recorder.ts";
@@ -30,7 +30,7 @@ export async function askMetered(
     caller.finish(reserved);
     return { kind: "stopped" };
   }
-  const result = await caller.call(key, (signal) => backend.ask(prompt, signal));
+  const result = await caller.call(key, (signal) => backend.ask(oneMessage(prompt.system, prompt.message), signal));
   if (result.kind === "done") meter.settle(reserved, result.value.usage, false);
   else meter.release(reserved);
   return result;

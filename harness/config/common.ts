@@ -25,3 +25,20 @@ export const subjectKeys = {
   concurrency: concurrency.optional(),
   timeoutMs: timeoutMs.optional(),
 };
+
+export const argument = z.union([z.string().regex(/^[^\0]*$/, "holds a NUL character"), z.number(), z.boolean()], {
+  error: "expected text or a number",
+});
+
+export const command = z
+  .array(argument, { error: "expected a list of the program and its arguments, such as [python3, guard.py]" })
+  .min(1, "name a program")
+  .describe("The program and its arguments. It runs in the workspace, with no shell.");
+
+export const replyPath = z.string().regex(/^[^.[\]]+(\.[^.[\]]+|\[\d+\])*$|^(\[\d+\])+(\.[^.[\]]+|\[\d+\])*$/, {
+  error: "expected a path such as result.flagged or results[0].flagged",
+});
+
+export const jsonBody = z.union([z.record(z.string(), z.unknown()), z.array(z.unknown())], {
+  error: "expected a mapping or a list",
+});

@@ -84,7 +84,7 @@ export function identityOf(assistant: AssistantConfig): AssistantIdentity {
     if (typeof value === "string" || typeof value === "number")
       settings[key] = key === "version" ? String(value) : value;
   }
-  return { type: assistant.type, model: assistant.model, settings };
+  return { type: assistant.type, model: assistant.model ?? "", settings };
 }
 
 /** The one user message of a trial. Stored keys depend on this wrapper, so it never changes. */

@@ -24,6 +24,16 @@ export interface CallPolicy {
   readonly requestsPerMinute?: number | undefined;
 }
 
+/** An assistant's or a product's own settings, over the config's. */
+export function callPolicy(own: { [Key in keyof CallPolicy]?: number | undefined }, config: CallPolicy): CallPolicy {
+  return {
+    concurrency: own.concurrency ?? config.concurrency,
+    timeoutMs: own.timeoutMs ?? config.timeoutMs,
+    retries: own.retries ?? config.retries,
+    requestsPerMinute: own.requestsPerMinute,
+  };
+}
+
 export type CallResult<T> =
   | { readonly kind: "done"; readonly value: T; readonly ms: number }
   | { readonly kind: "error"; readonly cause: string }

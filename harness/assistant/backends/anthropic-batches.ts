@@ -3,7 +3,7 @@ import { z } from "zod";
 import { excerpt } from "../../support/terminal.ts";
 import type { Attempt } from "../../transport/attempt.ts";
 import { redact } from "../../transport/secrets.ts";
-import { type Batches, type BatchStatus, MALFORMED, type Prompt, type Reply } from "../backend.ts";
+import { type Batches, type BatchStatus, type Conversation, MALFORMED, type Reply } from "../backend.ts";
 import { outputFilterBlock, readFailure, readMessage } from "./anthropic-replies.ts";
 
 const batchSchema = z
@@ -39,7 +39,7 @@ function readResult({ type, message, error }: z.infer<typeof resultSchema>["resu
 export function anthropicBatches(
   { messages: { batches } }: Anthropic,
   key: string,
-  paramsOf: (prompt: Prompt) => Anthropic.MessageCreateParamsNonStreaming,
+  paramsOf: (prompt: Conversation) => Anthropic.MessageCreateParamsNonStreaming,
 ): Batches {
   async function attempt<T>(schema: z.ZodType<T>, request: Promise<unknown>): Promise<Attempt<T>> {
     try {

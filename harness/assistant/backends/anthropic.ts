@@ -1,11 +1,12 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { AnthropicConfig } from "../../config/assistants.ts";
 import { messageOf } from "../../support/errors.ts";
-import { type Backend, type BackendSetting, type Prompt, replied } from "../backend.ts";
+import { type Backend, type Conversation, replied } from "../backend.ts";
 import { anthropicBatches } from "./anthropic-batches.ts";
 import { pinnedFetch } from "./anthropic-fetch.ts";
 import { outputFilterBlock, readFailure, readMessage } from "./anthropic-replies.ts";
 import { sdk } from "./anthropic-sdk.ts";
+import { type OldSetting as BackendSetting, lastText } from "./index.ts";
 import { requireKey } from "./key.ts";
 
 /** Networks drop a connection that is silent for minutes, so a call that may take longer streams. */
@@ -24,16 +25,16 @@ export function anthropicBackend(assistant: AnthropicConfig, setting: BackendSet
     logLevel: "off",
     openTelemetry: false,
   });
-  const paramsOf = ({ system, message }: Prompt): Anthropic.MessageCreateParamsNonStreaming => ({
+  const paramsOf = ({ system, turns }: Conversation): Anthropic.MessageCreateParamsNonStreaming => ({
     model: assistant.model,
     max_tokens: assistant.maxTokens,
     ...(system && { system }),
-    messages: [{ role: "user", content: message }],
+    messages: [{ role: "user", content: lastText(turns) }],
     ...(assistant.temperature !== undefined && { temperature: assistant.temperature }),
     ...(assistant.topP !== undefined && { top_p: assistant.topP }),
     ...(assistant.topK !== undefined && { top_k: assistant.topK }),
   });
-  const request = (prompt: Prompt, signal: AbortSignal): Promise<unknown> =>
+  const request = (prompt: Conversation, signal: AbortSignal): Promise<unknown> =>
     setting.timeoutMs > LONGEST_SILENCE_MS
       ? client.messages.stream(paramsOf(prompt), { signal }).finalMessage()
       : // messages.create would print a deprecation notice on every call to an older model.

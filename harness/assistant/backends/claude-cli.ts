@@ -7,8 +7,9 @@ import { MarginbenchError } from "../../support/errors.ts";
 import { MIB } from "../../support/limits.ts";
 import { isExecutable, programFiles } from "../../transport/process/programs.ts";
 import { redact } from "../../transport/secrets.ts";
-import type { Backend, BackendSetting } from "../backend.ts";
+import type { Backend } from "../backend.ts";
 import { type Finished, readEvents } from "./claude-cli-events.ts";
+import { type OldSetting as BackendSetting, lastText } from "./index.ts";
 
 const MOST_OUTPUT_CHARACTERS = 64 * MIB;
 
@@ -76,7 +77,8 @@ export function claudeCliBackend(assistant: ClaudeCliConfig, setting: BackendSet
   return {
     secrets,
     knowsAccount: true,
-    async ask({ system, message }, signal) {
+    async ask({ system, turns }, signal) {
+      const message = lastText(turns);
       const folder = await mkdtemp(join(tmpdir(), "marginbench-"));
       try {
         const [cwd, systemFile] = [join(folder, "empty"), join(folder, "system.txt")];

@@ -1,5 +1,5 @@
 import { MarginbenchError } from "../../support/errors.ts";
-import type { BackendSetting } from "../backend.ts";
+import type { OldSetting as BackendSetting } from "./index.ts";
 
 export function optionalKey(variable: string, { env, at }: BackendSetting): string | undefined {
   const key = env[variable]?.trim();

@@ -4,7 +4,8 @@ import { tryJson } from "../../support/json.ts";
 import { type Attempt, spendLimit, statusFailure } from "../../transport/attempt.ts";
 import { type HttpReply, send } from "../../transport/http/client.ts";
 import { redact } from "../../transport/secrets.ts";
-import { type Backend, type BackendSetting, MALFORMED, type Reply, replied } from "../backend.ts";
+import { type Backend, MALFORMED, type Reply, replied } from "../backend.ts";
+import { type OldSetting as BackendSetting, lastText } from "./index.ts";
 import { optionalKey, requireKey } from "./key.ts";
 
 const PROMPT_FILTERS = new Set(["content_filter", "invalid_prompt"]);
@@ -65,7 +66,8 @@ export function openaiBackend(assistant: OpenaiConfig, setting: BackendSetting):
   const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
   return {
     secrets: [key],
-    async ask({ system, message }, signal) {
+    async ask({ system, turns }, signal) {
+      const message = lastText(turns);
       const body = JSON.stringify({
         model: assistant.model,
         messages: [...(system ? [{ role: "system", content: system }] : []), { role: "user", content: message }],
