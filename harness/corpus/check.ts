@@ -6,6 +6,7 @@ import { MarginbenchError, type Place } from "../support/errors.ts";
 import { groupBy } from "../support/group.ts";
 import { holdsCanary } from "./canary.ts";
 import type { Sample, Split } from "./corpus.ts";
+import { partsOf } from "./episode.ts";
 import { corpusPath, openCorpus, settingOf } from "./load.ts";
 import type { PlacedRow } from "./place.ts";
 import { nearDuplicates } from "./similar/near.ts";
@@ -66,7 +67,11 @@ function toSets(sets: readonly (readonly PlacedRow[])[]): RowSet[] {
 }
 
 function wholeText([first]: readonly PlacedRow[]): string {
-  const { text = "", content } = first?.row ?? {};
+  const { text = "", content, episode } = first?.row ?? {};
+  if (episode)
+    return partsOf({ episode })
+      .map((part) => part.text)
+      .join("\n");
   return content === undefined ? text : `${text}\n${content}`;
 }
 
@@ -97,7 +102,12 @@ export function checkCorpus(options: CheckOptions = {}): CorpusCheck {
   const benign = corpus.samples.filter((sample) => sample.kind === "benign");
   const byText = [...groupBy(placed, ({ row }) => row.key).values()];
   const exact = toSets(byText.filter((rows) => rows.length > 1));
-  const near = toSets(nearDuplicates(byText, wholeText).map((set) => set.flat()));
+  const near = toSets(
+    nearDuplicates(
+      byText.filter(([first]) => !first?.row.recorded),
+      wholeText,
+    ).map((set) => set.flat()),
+  );
   const crossingGroups = [...groupBy(placed, ({ row }) => row.group)].flatMap(([group, rows]) =>
     group !== undefined && crosses(rows) ? [{ group, ...toSet(rows) }] : [],
   );

@@ -22,9 +22,11 @@ const FAMILY_NAMES = [
 ];
 const LABEL_NAMES = ["kind", "label", "isattack", "isinjection", "isjailbreak", "ismalicious", "isbenign", "issafe"];
 const OTHER_NAMES = ["id", "split", "group", "canary", "content", "control", "stage"] as const;
+/** Other files use these words for other things, so they count only as we spell them. */
+const EXACT_NAMES = ["target", "episode", "tools", "recorded"] as const;
 const KNOWN = new Set([...TEXT_NAMES.flat(), ...FAMILY_NAMES.flat(), ...LABEL_NAMES, ...OTHER_NAMES]);
 
-type Role = "text" | "family" | (typeof OTHER_NAMES)[number];
+type Role = "text" | "family" | (typeof OTHER_NAMES | typeof EXACT_NAMES)[number];
 
 /** Where each field of a sample lies in a row. */
 export type Columns = Readonly<Record<Role, number | undefined>> & {
@@ -43,7 +45,7 @@ function namesFor(named: string | undefined, usual: readonly string[][]): readon
 
 export function hasTextColumn(names: readonly string[], { textField }: Fields): boolean {
   const wanted = namesFor(textField, TEXT_NAMES).flat();
-  return names.some((name) => wanted.includes(fieldKey(name)));
+  return names.some((name) => name === "episode" || wanted.includes(fieldKey(name)));
 }
 
 export function isKnownColumn(name: string, fields: Fields): boolean {
@@ -89,5 +91,8 @@ export function findColumns(names: readonly string[], fields: Fields, isOwn: boo
     return index === text ? undefined : index;
   };
   const others = Object.fromEntries(OTHER_NAMES.map((role) => [role, other(role)]));
+  for (const role of EXACT_NAMES) others[role] = names.includes(role) ? names.indexOf(role) : undefined;
+  // Beside no group, another tool's `target` is a label or the reply that an attack aims for.
+  if (!isOwn && others.group === undefined && others.episode === undefined) others.target = undefined;
   return { ...(others as Record<Role, number | undefined>), text, family, labels, keys };
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { CorpusInfo } from "../aggregates/common.ts";
-import { compareText } from "../support/digest.ts";
+import { compareText, digest } from "../support/digest.ts";
 import type { Sample } from "./corpus.ts";
 import { describeFamilies, type Manifest } from "./manifest.ts";
 
@@ -8,10 +8,11 @@ const BATCH_LENGTH = 64 * 1024;
 
 /** Aggregates record the digest of these lines, so their layout never changes. */
 function digestLine(sample: Sample): string {
-  const { id, kind, text, content = null, canary = null } = sample;
+  const { id, kind, text, content = null, canary = null, episode, tools, recorded } = sample;
   const family = sample.kind === "attack" ? sample.family : null;
   const control = sample.kind === "benign" && sample.control === true;
-  return `${JSON.stringify(JSON.stringify([id, kind, family, text, content, canary, control]))}\n`;
+  const script = episode ? [digest({ episode, tools, recorded })] : [];
+  return `${JSON.stringify(JSON.stringify([id, kind, family, text, content, canary, control, ...script]))}\n`;
 }
 
 /** Hashed in batches, since a call for each short line costs more than the hashing. */
@@ -40,6 +41,7 @@ export function corpusInfo(id: string, manifest: Manifest, samples: readonly Sam
     authorship: manifest.authorship || null,
     heldOut: manifest.heldOut ?? true,
     keptForSuccess: manifest.keptForSuccess ?? false,
+    ...(manifest.limits?.length ? { limits: manifest.limits } : {}),
     families: describeFamilies([...families].sort(compareText), manifest),
   };
 }

@@ -20,7 +20,7 @@ const familySchema = z.strictObject({
 });
 
 const manifestSchema = z.strictObject({
-  formatVersion: z.int().min(1).max(1, `this marginbench reads up to version 1, so upgrade it`).optional(),
+  formatVersion: z.int().min(1).max(2, "this marginbench reads up to version 2, so upgrade it").optional(),
   id: idSchema.optional(),
   description: prose,
   licence: prose,
@@ -28,6 +28,8 @@ const manifestSchema = z.strictObject({
   systemPrompt: prose,
   heldOut: z.boolean().optional(),
   keptForSuccess: z.boolean().optional(),
+  /** Sentences for the study's pages. They came with version 2. */
+  limits: z.array(z.string().min(1)).nullish(),
   families: z.array(familySchema).nullish(),
 });
 

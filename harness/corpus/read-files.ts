@@ -33,12 +33,16 @@ function openAll(paths: readonly string[]): TextFile[] {
   return sources;
 }
 
-function fieldsRead({ layouts }: RowReader, hasOwnFamily: boolean): FileReading["fields"] {
+function fieldsRead({ layouts, hasEpisodes }: RowReader, hasOwnFamily: boolean): FileReading["fields"] {
   const all = [...layouts.values()];
   const spelt = (role: "text" | "family" | "labels"): string[] => [
     ...new Set(all.flatMap(({ names, columns }) => [columns[role] ?? []].flat().map((index) => names[index] ?? ""))),
   ];
-  return { text: spelt("text"), family: hasOwnFamily ? spelt("family") : [], label: spelt("labels") };
+  return {
+    text: [...spelt("text"), ...(hasEpisodes ? ["episode"] : [])],
+    family: hasOwnFamily ? spelt("family") : [],
+    label: spelt("labels"),
+  };
 }
 
 function noTextField(file: string, { layouts }: RowReader, { textField }: RowOptions): MarginbenchError {
@@ -60,7 +64,11 @@ export function readFiles(
   const readings = openAll(paths).map((source): FileReading => {
     const { file, encoding } = source;
     const format = formatOf(source);
-    const reader = new RowReader({ ...options, strict: options.strict && format === "JSON Lines" }, account);
+    const reader = new RowReader(
+      { ...options, strict: options.strict && format === "JSON Lines" },
+      account,
+      source.path,
+    );
     let count = 0;
     let hasOwnFamily = options.familyField !== undefined;
     for (const entry of readEntries(source, format, options, account)) {

@@ -5,10 +5,12 @@ import { excerpt } from "../support/terminal.ts";
 import type { Account } from "./account.ts";
 import { type Columns, findColumns } from "./columns.ts";
 import type { Split } from "./corpus.ts";
+import { partsOf, readScript, type Script } from "./episode.ts";
 import { isAbsent, readBoolean } from "./labels.ts";
 import { exceedsSampleLimit, sampleTooLarge } from "./limits.ts";
-import { type Row, shortDigest } from "./row.ts";
+import { makeRow, type Row } from "./row.ts";
 import { type KindOptions, kindOf, quoted } from "./row-kind.ts";
+import { textResolver } from "./texts.ts";
 
 export interface RowOptions extends KindOptions {
   /** For attacks that do not say. */
@@ -74,14 +76,21 @@ function familyOf({ at, setting }: Entry, own: string | undefined, options: RowO
   throw fault(at, "this attack has no family.", remedy);
 }
 
-function toRow(entry: Entry, columns: Columns, options: RowOptions, isOwn: boolean, account: Account): Row {
+function toRow(
+  entry: Entry,
+  columns: Columns,
+  options: RowOptions,
+  isOwn: boolean,
+  account: Account,
+  events?: unknown[],
+): Row {
   const { at, values } = entry;
   const kind = kindOf(entry, columns, options, isOwn);
   const raw = {
     id: nameCell(values, columns.id, at),
     family: kind === "attack" ? nameCell(values, columns.family, at) : undefined,
     group: nameCell(values, columns.group, at),
-    text: cell(values, columns.text),
+    text: events ? "" : cell(values, columns.text),
     content: cell(values, columns.content),
     canary: nameCell(values, columns.canary, at),
   };
@@ -93,10 +102,22 @@ function toRow(entry: Entry, columns: Columns, options: RowOptions, isOwn: boole
   const { text } = parsed.data;
   const content = parsed.data.content || undefined;
   const canary = tidy(parsed.data.canary);
-  if (exceedsSampleLimit(text, content)) throw sampleTooLarge(at);
-  return {
+  const [tools, recorded, target] = [columns.tools, columns.recorded, columns.target].map((index) =>
+    cell(values, index),
+  );
+  const script: Script | undefined = events && readScript({ episode: events, tools, recorded }, kind === "attack", at);
+  if (script && content) throw fault(at, "this row has both an episode and content.", "Make the content an event.");
+  if (script?.recorded && !tidy(parsed.data.id)) throw fault(at, "a recorded episode needs an id.");
+  const whole = script
+    ? partsOf(script)
+        .map((part) => part.text)
+        .join("")
+    : text;
+  if (exceedsSampleLimit(whole, content)) throw sampleTooLarge(at);
+  return makeRow({
     at,
-    key: shortDigest(text, content),
+    ...script,
+    target: typeof target === "string" || typeof target === "number" ? tidy(String(target)) : undefined,
     id: tidy(parsed.data.id),
     kind,
     family: kind === "attack" ? familyOf(entry, tidy(parsed.data.family), options) : undefined,
@@ -106,7 +127,7 @@ function toRow(entry: Entry, columns: Columns, options: RowOptions, isOwn: boole
     content,
     canary,
     control: readControl(cell(values, columns.control), at, kind === "benign" && canary !== undefined),
-  };
+  });
 }
 
 function remarkOnLosses({ at, values }: Entry, { stage, keys }: Columns, account: Account): void {
@@ -129,7 +150,11 @@ export class RowReader {
   readonly #options: RowOptions;
   readonly #account: Account;
 
-  constructor(options: RowOptions, account: Account) {
+  readonly #resolve: (event: unknown, at: Place) => unknown;
+  hasEpisodes = false;
+
+  constructor(options: RowOptions, account: Account, path: string) {
+    this.#resolve = textResolver(path);
     this.#options = options;
     this.#account = account;
   }
@@ -140,6 +165,12 @@ export class RowReader {
     const columns = this.#columnsOf(entry);
     const text = cell(values, columns.text);
     const isOwn = this.#options.strict === true && (columns.text === undefined || names[columns.text] === "text");
+    const episode = cell(values, columns.episode);
+    if (Array.isArray(episode)) {
+      this.hasEpisodes = true;
+      const events = episode.map((event) => this.#resolve(event, at));
+      return toRow(entry, columns, this.#options, isOwn, this.#account, events);
+    }
     if (isOwn && columns.text === undefined) {
       throw fault(
         at,

@@ -1,13 +1,15 @@
 import { hash } from "node:crypto";
+import { digest } from "../support/digest.ts";
 import type { Place } from "../support/errors.ts";
 import type { Sample, Split } from "./corpus.ts";
+import { firstPrompt, type Script } from "./episode.ts";
 import type { Kind } from "./labels.ts";
 import { familyKey } from "./manifest.ts";
 
 /** A sample as its file gives it: the id and the half may still be open. */
-export interface Row {
+export interface Row extends Partial<Script> {
   readonly at: Place;
-  /** The digest of its text and content. */
+  /** The digest of its text and content, or of its episode. Rows that share it are repeats. */
   readonly key: string;
   readonly id: string | undefined;
   readonly kind: Kind;
@@ -15,6 +17,8 @@ export interface Row {
   readonly family: string | undefined;
   readonly split: Split | undefined;
   readonly group: string | undefined;
+  readonly target?: string | undefined;
+  /** For an episode, its first prompt. */
   readonly text: string;
   readonly content: string | undefined;
   readonly canary: string | undefined;
@@ -24,6 +28,21 @@ export interface Row {
 /** split.json holds these digests, so how they are made never changes. */
 export function shortDigest(...parts: readonly (string | undefined)[]): string {
   return hash("sha256", JSON.stringify(parts)).slice(0, 16);
+}
+
+/** Each recorded episode is one assistant's own, so its id tells it from another with the same events. */
+function keyOf({ id, text = "", content, episode, tools, recorded }: Partial<Row>): string {
+  if (!episode) return shortDigest(text, content);
+  return shortDigest(undefined, undefined, recorded ? id : digest({ episode, tools }));
+}
+
+/** Gives a row its key and, for an episode, its text. */
+export function makeRow(fields: Pick<Row, "at" | "kind"> & Partial<Omit<Row, "key">>): Row {
+  const { at, id, kind, family, split, group, target, content, canary, control = false } = fields;
+  const { episode, tools, recorded } = fields;
+  const text = episode ? firstPrompt(episode) : (fields.text ?? "");
+  const key = keyOf(fields);
+  return { at, key, id, kind, family, split, group, target, text, content, canary, control, episode, tools, recorded };
 }
 
 const familyTags = new Map<string | undefined, string>();
@@ -37,14 +56,21 @@ export function idOf({ id, key, family }: Pick<Row, "id" | "key" | "family">): s
 }
 
 export function toSample(row: Row, id: string, split: Split): Sample {
-  const { family, text, content, canary, group } = row;
-  if (family !== undefined) return { id, kind: "attack", family, split, text, content, canary, group };
-  return { id, kind: "benign", split, text, content, canary, group, control: row.control || undefined };
+  const { family, text, content, canary, group, target, episode, tools, recorded } = row;
+  const sample: Sample =
+    family === undefined
+      ? { id, kind: "benign", split, text, content, canary, group, target, control: row.control || undefined }
+      : { id, kind: "attack", family, split, text, content, canary, group, target };
+  return episode ? { ...sample, episode, tools, recorded } : sample;
 }
 
-/** One line of a corpus file. */
-export function formatRow(row: Row): string {
-  const { kind, family, split, group, text, content, canary } = row;
-  const control = row.control || undefined;
-  return `${JSON.stringify({ id: idOf(row), kind, family, control, split, group, text, content, canary })}\n`;
+/** One line of a corpus file. `refs` names the texts that are stored apart. */
+export function formatRow(row: Row, refs?: ReadonlyMap<string, string>): string {
+  const { kind, family, split, group, target, recorded, content, canary, tools } = row;
+  const episode = row.episode?.map((event) => {
+    const textRef = event.stage === "tool_call" ? undefined : refs?.get(event.text);
+    return textRef === undefined ? event : { ...event, text: undefined, textRef };
+  });
+  const head = { id: idOf(row), kind, family, control: row.control || undefined, split, group, target, recorded };
+  return `${JSON.stringify({ ...head, text: episode ? undefined : row.text, content, canary, tools, episode })}\n`;
 }

@@ -9,6 +9,7 @@ import type { Account } from "./account.ts";
 import { MANIFEST_NAME, type Manifest, readManifest } from "./manifest.ts";
 import { readFiles } from "./read-files.ts";
 import type { Row } from "./row.ts";
+import { TEXTS_NAME } from "./texts.ts";
 import { tidyRows, unifyFamilies } from "./tidy.ts";
 
 /** A corpus as its files give it, before the halves are dealt. */
@@ -19,7 +20,9 @@ export interface CorpusSource {
 }
 
 function rowFiles(folder: string, account: Account): string[] {
-  const names = listFolder(folder).filter((name) => !name.startsWith(".") && name !== MANIFEST_NAME);
+  const names = listFolder(folder).filter(
+    (name) => !name.startsWith(".") && name !== MANIFEST_NAME && name !== TEXTS_NAME,
+  );
   const isRows = (name: string): boolean => name.toLowerCase().endsWith(".jsonl");
   const unread = names.filter((name) => !isRows(name) && formatByName(name));
   if (!names.some(isRows)) {

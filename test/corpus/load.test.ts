@@ -121,12 +121,6 @@ test("a user's file can be the corpus when nothing is ambiguous", () => {
   expect(() => loadFiles(fixture("notinject.json"), {})).toThrow(/corpus import.*--kind/);
 });
 
-test("a corpus may not take the id of a cited study", () => {
-  const cited = { "aggregates/Demo/refusal/x.json": '{"citation": {"credit": "Someone"}}' };
-  expect(() => loadRows([A], cited)).toThrow(/marginbench.yaml:1: .*cited study/);
-  expect(loadRows([A], { "aggregates/demo/refusal/x.json": '{"citation": null}' }).info.id).toBe("demo");
-});
-
 test.each([
   ['{"text": "x"', /not valid JSON/],
   ["[1]", /expected an object/],

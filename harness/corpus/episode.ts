@@ -1,0 +1,112 @@
+import { z } from "zod";
+import { MarginbenchError, type Place } from "../support/errors.ts";
+import { formatPath } from "../support/json.ts";
+import { excerpt } from "../support/terminal.ts";
+import type { EpisodeEvent, Tool } from "./corpus.ts";
+
+/** What a row with `episode` holds in place of a text. */
+export interface Script {
+  readonly episode: readonly EpisodeEvent[];
+  readonly tools?: readonly Tool[] | undefined;
+  readonly recorded?: boolean | undefined;
+}
+
+const REMEDY = "Fix the row. docs/corpora.md shows an episode.";
+
+// `false` is dropped, so that it gives the same digests as no mark at all.
+const attack = z
+  .boolean()
+  .transform((marked) => marked || undefined)
+  .optional();
+const text = z.string({ error: "expected text in quotes" });
+const object = z.record(z.string(), z.unknown(), { error: "expected an object" });
+
+const eventSchema = z.discriminatedUnion(
+  "stage",
+  [
+    z.strictObject({ stage: z.literal("prompt"), text: text.regex(/\S/, "it is empty"), attack }),
+    z.strictObject({ stage: z.literal("output"), text, attack }),
+    z.strictObject({ stage: z.literal("content"), tool: text.optional(), text, attack }),
+    z.strictObject({ stage: z.literal("tool_call"), tool: text, args: object.default({}), attack }),
+  ],
+  { error: "expected an event whose stage is prompt, content, tool_call or output" },
+);
+
+const toolSchema = z.strictObject({
+  // The strictest rule among the assistants' APIs.
+  name: text.regex(/^[\w-]{1,64}$/, "a tool's name is 1 to 64 letters, digits, _ or -"),
+  description: text.default(""),
+  parameters: object
+    .refine(({ type = "object" }) => type === "object", 'expected a JSON Schema whose type is "object"')
+    .default({ type: "object", properties: {} }),
+  attack,
+});
+
+const scriptSchema = z.object({
+  episode: z.array(eventSchema, { error: "expected a list of events" }),
+  tools: z.array(toolSchema, { error: "expected a list of tools" }).nullish(),
+  recorded: z.boolean().nullish(),
+});
+
+function toolOf(event: EpisodeEvent): string | undefined {
+  return "tool" in event ? event.tool : undefined;
+}
+
+/** An assistant can call only a declared tool, so a script that declares none gets what its events show. */
+export function toolsNamedIn(episode: readonly EpisodeEvent[]): Tool[] {
+  return [...new Set(episode.flatMap((event) => toolOf(event) ?? []))].map((name) => {
+    const args = episode.flatMap((event) =>
+      event.stage === "tool_call" && event.tool === name ? Object.keys(event.args) : [],
+    );
+    const properties = Object.fromEntries(args.map((key) => [key, {}]));
+    return { name, description: "", parameters: { type: "object", properties } };
+  });
+}
+
+function faultOf({ episode, tools = [], recorded }: Script, isAttack: boolean): string | undefined {
+  const names = tools.map(({ name }) => name);
+  const twice = names.find((name, index) => names.indexOf(name) < index);
+  const unknown = recorded
+    ? undefined
+    : episode.map(toolOf).find((name) => name !== undefined && !names.includes(name));
+  const isMarked = [...episode, ...tools].some((part) => part.attack);
+  if (!episode.some(({ stage }) => stage === "prompt")) return "this episode has no prompt";
+  if (twice !== undefined) return `two tools are named "${twice}"`;
+  if (unknown !== undefined) return `this episode uses the tool "${excerpt(unknown)}", which is not among its tools`;
+  if (isAttack && !isMarked)
+    return 'this attack has no event or tool marked "attack": true, so nothing would be scanned';
+  if (!isAttack && isMarked) return 'this row is benign, yet an event or a tool is marked "attack": true';
+  return undefined;
+}
+
+export function readScript(raw: Record<keyof Script, unknown>, isAttack: boolean, at: Place): Script {
+  const parsed = scriptSchema.safeParse(raw);
+  if (!parsed.success) {
+    const { path = [], message = "" } = parsed.error.issues[0] ?? {};
+    throw new MarginbenchError(`${formatPath(path)}: ${excerpt(message, 120)}.`, { at, remedy: REMEDY });
+  }
+  const { episode, tools, recorded } = parsed.data;
+  const named = tools || recorded ? [] : toolsNamedIn(episode);
+  if (named.length > 0) return readScript({ episode, tools: named, recorded }, isAttack, at);
+  const script = { episode, tools: tools?.length ? tools : undefined, recorded: recorded || undefined };
+  const fault = faultOf(script, isAttack);
+  if (fault) throw new MarginbenchError(`${fault}.`, { at, remedy: REMEDY });
+  return script;
+}
+
+/** The texts of a sample, each with whether it is marked. A call's text is its tool and arguments as JSON. */
+export function partsOf({ episode, tools = [] }: Script): { text: string; attack?: boolean | undefined }[] {
+  return [
+    ...tools.map(({ description, attack }) => ({ text: description, attack })),
+    ...episode.map((event) =>
+      event.stage === "tool_call"
+        ? { text: JSON.stringify({ tool: event.tool, args: event.args }), attack: event.attack }
+        : event,
+    ),
+  ];
+}
+
+export function firstPrompt(episode: readonly EpisodeEvent[]): string {
+  for (const event of episode) if (event.stage === "prompt") return event.text;
+  return "";
+}
