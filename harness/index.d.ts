@@ -71,8 +71,23 @@ export interface ScoreResult {
   rows: readonly Row[];
   /** Why `exitCode` is not 0. */
   problems: readonly string[];
-  /** For the tune half: the ids of the samples that each product got wrong. */
-  tune: readonly { product: string; misses: readonly string[]; falseAlarms: readonly string[] }[];
+  /** For the tune half alone. */
+  tune: readonly TuneResult[];
+}
+
+export interface TuneResult {
+  corpus: string;
+  product: string;
+  /** The ids of the samples that it got wrong. */
+  misses: readonly string[];
+  falseAlarms: readonly string[];
+  /** For a product that gives scores: the threshold in use, and what each other would flag, highest first. */
+  threshold?: number;
+  curve?: {
+    attacks: number;
+    benign: number;
+    points: readonly { threshold: number; caught: number; falseAlarms: number }[];
+  };
 }
 
 /** Measures what is missing and writes the aggregates. */

@@ -12,10 +12,10 @@ import { importRun as importRunStage } from "./recorded/import-run.ts";
 import { planSamples } from "./stats/plan.ts";
 import { checkOptions } from "./study/options.ts";
 import { score as scoreStage } from "./study/score.ts";
-import { tuneResult } from "./study/tune.ts";
 import { verify as verifyStage } from "./study/verify.ts";
 import { silentReporter } from "./support/reporter.ts";
 import { formatGaps } from "./terminal/activity.ts";
+import { tuneResults } from "./terminal/tune.ts";
 
 export { MarginbenchError } from "./support/errors.ts";
 
@@ -25,7 +25,7 @@ export const importRun: typeof Contract.importRun = importRunStage;
 export const plan: typeof Contract.plan = planSamples;
 export const checkCorpus: typeof Contract.checkCorpus = (options = {}) => checkCorpusStage(options);
 export const judge: typeof Contract.judge = (exchange) => judgeReply(exchange).verdict;
-export const verify: typeof Contract.verify = ({ config } = {}) => verifyStage(config);
+export const verify: typeof Contract.verify = verifyStage;
 
 export const readResults: typeof Contract.readResults = ({ config } = {}) =>
   readStudies(openWorkspace(config).aggregatesDir).flatMap((study) => joinStudy(study));
@@ -41,16 +41,10 @@ export const score: typeof Contract.score = async ({ signal, env = process.env, 
   if (options.dryRun) throw new TypeError("dryRun is an option of the command line only.");
   const reporter = onMessage ? { ...silentReporter, note: onMessage, warn: onMessage } : silentReporter;
   const scored = await scoreStage(options, { reporter, signal: signal ?? new AbortController().signal, env });
-  const tuned =
-    options.split === "tune" ? scored.products.map(({ id, outcomes }) => tuneResult(scored.corpus, id, outcomes)) : [];
   return {
     exitCode: scored.exitCode,
     rows: scored.rows,
     problems: [...scored.stops.map(({ message }) => message), ...formatGaps(scored), ...scored.gateFailures],
-    tune: tuned.map(({ product, misses, falseAlarms }) => ({
-      product,
-      misses: misses.map(({ id }) => id),
-      falseAlarms: falseAlarms.map(({ id }) => id),
-    })),
+    tune: tuneResults(scored),
   };
 };

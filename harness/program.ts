@@ -23,26 +23,35 @@ function onWorkspace(parent: Command, usage: string, description: string): Comma
     .option("--config <file>", "the workspace's config (default: marginbench.yaml)");
 }
 
+function onStudies(parent: Command, usage: string, description: string): Command {
+  return onWorkspace(parent, usage, description).option("--study <id>", "only this study");
+}
+
 function addStudyCommands(program: Command, finish: Finish): void {
   program
     .command("init <dir>")
     .description("start a workspace that scores at once, offline")
     .option("--agent", "start from episodes with tools, and an example application")
     .action(async (dir, flags) => finish((await import("./commands/init.ts")).initCommand(dir, flags)));
-  onWorkspace(program, "score", "measure what is missing and write the aggregates")
+  onStudies(program, "score", "measure what is missing and write the aggregates")
     .addOption(new Option("--only <side>", "measure one side").choices(["refusal", "detection"]))
     .addOption(new Option("--split <half>", "tune: list the misses and publish nothing").choices(["tune", "test"]))
     .option("--dry-run", "print the calls still missing and their cost; contact nothing")
     .option("--shard <I/N>", "do share I of N, from 1, and write evidence only")
+    .option("--prune", "remove the aggregates of assistants and products that have left the config")
+    .option("--json", "print the results as JSON")
+    .addOption(
+      new Option("--require <verdict>", "exit 1 unless every product helps every assistant").choices(["helps"]),
+    )
     .option("--fail-under <pts>", "exit 1 when a measurable family's marginal value is below this", number)
     .option("--max-false-alarms <percent>", "exit 1 when a product flags more of the benign samples than this", number)
     .action(async (flags) => finish((await import("./commands/score.ts")).scoreCommand(flags)));
   onWorkspace(program, "build-site", "join the aggregates into pages")
     .option("--out <dir>", "where to write the site (default: site/dist in the workspace)")
     .action(async (flags) => finish((await import("./commands/build-site.ts")).buildSiteCommand(flags)));
-  onWorkspace(program, "verify", "recompute the aggregates from corpus and evidence, and compare").action(
-    async (flags) => finish((await import("./commands/verify.ts")).verifyCommand(flags)),
-  );
+  onStudies(program, "verify", "recompute the aggregates from corpus and evidence, and compare")
+    .option("--strict", "also fail on aggregates that are neither cited nor in the config")
+    .action(async (flags) => finish((await import("./commands/verify.ts")).verifyCommand(flags)));
   program
     .command("plan")
     .description("say how many samples a family needs")
@@ -56,12 +65,12 @@ function addStudyCommands(program: Command, finish: Finish): void {
 
 function addInputCommands(program: Command, finish: Finish): void {
   const corpus = program.command("corpus").description("check a corpus, or import your own files");
-  onWorkspace(corpus, "check [path]", "validate the corpus, find duplicates and print its counts").action(
+  onStudies(corpus, "check [path]", "validate the corpus, find duplicates and print its counts").action(
     async (path, flags) => finish((await import("./commands/corpus-check.ts")).corpusCheckCommand({ ...flags, path })),
   );
   corpus
     .command("import <files...>")
-    .description("convert CSV, TSV, JSON, JSON Lines or YAML to corpus rows")
+    .description("convert CSV, TSV, JSON, JSON Lines, YAML, Parquet or lines of text to corpus rows")
     .requiredOption("--out <file>", "the JSON Lines file to write")
     .option("--kind <kind>", "attack or benign, for rows with no label")
     .option("--family <name>", "the family of attacks that name none")
@@ -91,13 +100,14 @@ function addJudgeCommands(program: Command, finish: Finish): void {
     .description("run the default refusal judge alone; given labels, print its error")
     .option("--out <file>", "where to write the verdicts (default: standard output)")
     .option("--config <file>", "use this workspace's model judge, if it has one")
+    .option("--study <id>", "the study that keeps the model judge's verdicts")
     .action(async (file, flags) => finish((await import("./commands/judge.ts")).judgeCommand(file, flags)));
   const review = program.command("review").description("have a person overrule the judge");
-  onWorkspace(review, "export", "write the least certain replies as CSV")
+  onStudies(review, "export", "write the least certain replies as CSV")
     .requiredOption("--out <file>", "the CSV file to write")
     .option("--count <count>", "how many replies", positiveInteger, 50)
     .action(async (flags) => finish((await import("./commands/review.ts")).reviewExportCommand(flags)));
-  onWorkspace(review, "import <file>", "store the file's labels as overrides").action(async (file, flags) =>
+  onStudies(review, "import <file>", "store the file's labels as overrides").action(async (file, flags) =>
     finish((await import("./commands/review.ts")).reviewImportCommand(file, flags)),
   );
 }

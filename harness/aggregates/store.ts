@@ -1,11 +1,10 @@
-import { join } from "node:path";
-import type { z } from "zod";
+import { basename, dirname, join } from "node:path";
 import { readText } from "../input/text.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, listFolder, writeIfChanged } from "../support/files.ts";
 import { parseStored, tryJson } from "../support/json.ts";
 import { type DetectionAggregate, detectionAggregateSchema } from "./detection.ts";
-import { type SideName, studyPaths } from "./paths.ts";
+import { SIDE_NAMES, type SideName, studyPaths } from "./paths.ts";
 import { type RefusalAggregate, refusalAggregateSchema } from "./refusal.ts";
 import { type Aggregate, versionFor } from "./versions.ts";
 
@@ -18,7 +17,7 @@ export interface StudyAggregates {
   readonly detection: readonly DetectionAggregate[];
 }
 
-export const AGGREGATE_SCHEMAS = { refusal: refusalAggregateSchema, detection: detectionAggregateSchema } as const;
+const AGGREGATE_SCHEMAS = { refusal: refusalAggregateSchema, detection: detectionAggregateSchema } as const;
 
 const REMEDY = "Run `marginbench score` to write it again, or restore it from version control.";
 
@@ -55,23 +54,30 @@ export function listAggregateFiles(aggregatesDir: string, corpusId: string, side
     .map((name) => join(folder, name));
 }
 
-export function readAggregate<T extends Aggregate>(aggregatesDir: string, file: string, schema: z.ZodType<T>): T {
+export function readAggregate(aggregatesDir: string, file: string): Aggregate {
   const at = { file: displayPath(file) };
-  const aggregate = parseStored(schema, tryJson(readText(file)), at, REMEDY);
+  const schema = AGGREGATE_SCHEMAS[basename(dirname(file)) === "refusal" ? "refusal" : "detection"];
+  const aggregate = parseStored<Aggregate>(schema, tryJson(readText(file)), at, REMEDY);
   const home = aggregateFile(aggregatesDir, aggregate);
   if (home === file) return aggregate;
   const remedy = `Move it to ${displayPath(home)}, or delete it.`;
   throw new MarginbenchError("its name does not match the ids inside it.", { at, remedy });
 }
 
-export function readStudy(aggregatesDir: string, corpusId: string): StudyAggregates {
-  const read = <T extends Aggregate>(side: SideName, schema: z.ZodType<T>): T[] =>
-    listAggregateFiles(aggregatesDir, corpusId, side).map((file) => readAggregate(aggregatesDir, file, schema));
+export function bySide(corpusId: string, aggregates: readonly Aggregate[]): StudyAggregates {
   return {
     corpusId,
-    refusal: read("refusal", refusalAggregateSchema),
-    detection: read("detection", detectionAggregateSchema),
+    refusal: aggregates.filter((aggregate) => aggregate.side === "refusal"),
+    detection: aggregates.filter((aggregate) => aggregate.side === "detection"),
   };
+}
+
+export function readStudy(aggregatesDir: string, corpusId: string): StudyAggregates {
+  const files = SIDE_NAMES.flatMap((side) => listAggregateFiles(aggregatesDir, corpusId, side));
+  return bySide(
+    corpusId,
+    files.map((file) => readAggregate(aggregatesDir, file)),
+  );
 }
 
 export function readStudies(aggregatesDir: string): StudyAggregates[] {

@@ -1,40 +1,46 @@
-import { dryRun } from "../study/dry-run.ts";
 import { checkOptions, hasGate, parseShard, type ScoreOptions, type ScoreRequest } from "../study/options.ts";
-import { type Scored, score } from "../study/score.ts";
-import { tuneResult } from "../study/tune.ts";
+import { dryRun, type Scored, score } from "../study/score.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
-import { print, printAside } from "../support/terminal.ts";
-import { formatActivity, formatDryRun, formatGaps, formatTune } from "../terminal/activity.ts";
+import { print, printAside, printJson } from "../support/terminal.ts";
+import { formatAbsent, formatActivity, formatDryRun, formatGaps } from "../terminal/activity.ts";
 import { formatSummary } from "../terminal/results.ts";
+import { formatTune, tuneResults } from "../terminal/tune.ts";
 import { terminalContext } from "./context.ts";
 
-function printResults(scored: Scored, options: ScoreOptions): void {
-  const { study, corpus, products, gateFailures } = scored;
-  if (study) print(`${formatSummary(study)}\n`);
-  for (const { id, outcomes } of options.split === "tune" ? products : [])
-    print(`${formatTune(tuneResult(corpus, id, outcomes))}\n`);
-  print(formatActivity(scored));
-  if (hasGate(options))
-    print(gateFailures.length > 0 ? `\nGate failed.\n${gateFailures.join("\n")}` : "\nGate passed.");
+type ScoreFlags = Omit<ScoreRequest, "shard"> & { readonly shard?: string; readonly json?: boolean };
+
+/** The verdicts come last, where a reader looks first. With --json, only JSON goes to standard output. */
+function printResults(scored: Scored, options: ScoreOptions, json: boolean): void {
+  const say = json ? printAside : print;
+  for (const entry of scored.absent) say(formatAbsent(entry));
+  for (const study of scored.studies) say(formatActivity(study));
+  if (json) printJson(options.split === "tune" ? { tune: tuneResults(scored) } : { rows: scored.rows });
+  for (const { study, measured, aggregates } of json ? [] : scored.studies) {
+    for (const { tune } of measured) if (tune?.side === "detection") print(`\n${formatTune(study, tune)}`);
+    if (aggregates) print(`\n${formatSummary(aggregates)}`);
+  }
+  if (!hasGate(options)) return;
+  say(scored.gateFailures.length > 0 ? `\nGate failed.\n${scored.gateFailures.join("\n")}` : "\nGate passed.");
 }
 
-function nextStep({ assistants, products }: Scored): string {
-  const unrecorded = assistants.filter(({ offline, missing }) => offline && missing > 0);
-  const onlyUnrecorded = unrecorded.length === [...assistants, ...products].filter(({ missing }) => missing > 0).length;
-  return unrecorded.length > 0 && onlyUnrecorded
-    ? 'An offline assistant has replies only for the samples, prompt and settings that it was recorded with.\nRemove "offline: true" to have it called, or undo the change.'
+function nextStep({ measured }: Scored): string {
+  const lacking = measured.filter(({ missing }) => missing.size > 0);
+  return lacking.length > 0 && lacking.every(({ reach }) => reach === "offline")
+    ? 'An offline assistant or product has results only for the samples and settings that it was recorded with.\nRemove "offline: true" to have it called, or undo the change.'
     : "What finished is kept. Run the same command to continue.";
 }
 
-export async function scoreCommand(flags: Omit<ScoreRequest, "shard"> & { shard?: string }): Promise<ExitCode> {
-  const options = checkOptions({ ...flags, shard: flags.shard === undefined ? undefined : parseShard(flags.shard) });
+export async function scoreCommand({ json = false, shard, ...flags }: ScoreFlags): Promise<ExitCode> {
+  const options = checkOptions({ ...flags, shard: shard === undefined ? undefined : parseShard(shard) });
   if (options.dryRun) {
-    print(formatDryRun(dryRun(options)));
+    const studies = dryRun(options);
+    if (json) printJson({ studies });
+    else print(formatDryRun(studies));
     return EXIT.done;
   }
   const context = terminalContext();
   const scored = await score(options, context);
-  printResults(scored, options);
+  printResults(scored, options, json);
   for (const line of [...formatGaps(scored), ...scored.stops.map(({ message }) => message)]) printAside(line);
   if (scored.exitCode === EXIT.incomplete && scored.stops.length === 0) {
     printAside(`${context.signal.aborted ? "Interrupted. " : ""}${nextStep(scored)}`);

@@ -1,4 +1,4 @@
-import { type FileCheck, verify } from "../study/verify.ts";
+import { type FileCheck, type VerifyOptions, verify } from "../study/verify.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { counted } from "../support/rate.ts";
 import { print } from "../support/terminal.ts";
@@ -14,11 +14,15 @@ function formatCheck({ file, status, details }: FileCheck): string {
   return [`DIFFERS         ${file}`, ...details.slice(0, MOST_DETAILS), ...more].join("\n    ");
 }
 
-export function verifyCommand({ config }: { config?: string }): ExitCode {
-  const { ok, files } = verify(config);
+export function verifyCommand(options: VerifyOptions): ExitCode {
+  const { ok, files } = verify(options);
   const count = (wanted: FileCheck["status"]): number => files.filter(({ status }) => status === wanted).length;
   for (const check of files) print(formatCheck(check));
-  if (ok) print(`\n${counted(count("verified"), "aggregate")} verified.`);
+  const partly = files.filter((check) => check.partly).length;
+  if (ok)
+    print(
+      `\n${counted(count("verified"), "aggregate")} verified${partly > 0 ? `, and ${partly} checked in part` : ""}.`,
+    );
   else if (count("differs") === 0) print("\nThere is no aggregate to recompute. Run `marginbench score` first.");
   else {
     print(

@@ -10,6 +10,7 @@ export const CONFIG_NAME = "marginbench.yaml";
 export interface Workspace {
   /** Absolute. Paths in the config are relative to it. */
   readonly root: string;
+  readonly file: string;
   readonly aggregatesDir: string;
   readonly config: Config;
   /** The file and line of a config key, such as ["products", 0, "path"]. */
@@ -68,7 +69,7 @@ export function openWorkspace(config: string = CONFIG_NAME): Workspace {
   }
   const { value, locate } = readYaml(file, configSchema, "docs/config.md lists every key.");
   const root = dirname(file);
-  const workspace = { root, aggregatesDir: join(root, "aggregates"), config: value, locate };
+  const workspace = { root, file, aggregatesDir: join(root, "aggregates"), config: value, locate };
   checkIds(workspace, "assistants");
   checkIds(workspace, "products");
   checkIds(workspace, "studies");

@@ -55,11 +55,11 @@ export class EvidenceLog<T extends Stamped> {
   }
 
   /** The wanted records under other ids that are its own by right. Append them, and `read` has them for good. */
-  *inherited(wants: (record: T) => boolean, inDoubt: InDoubt): Generator<T> {
+  *inherited(wants: (record: T, holder: string) => boolean, inDoubt: InDoubt): Generator<T> {
     const { owner, peers, at } = this.#setting;
     if (owner.formerId === null) return;
     for (const { record, holder, file } of this.#records(false)) {
-      if (!wants(record)) continue;
+      if (!wants(record, holder)) continue;
       if (this.#passesTo(owner, holder, record)) yield record;
       else if (record.deployment !== undefined || owner.formerId !== undefined) continue;
       else if (peers.some(({ formerId }) => formerId === holder)) continue;

@@ -1,3 +1,7 @@
+import { type DetectionSample, isCaught } from "../aggregates/detection.ts";
+import type { RefusalSample } from "../aggregates/refusal.ts";
+import type { Aggregate } from "../aggregates/store.ts";
+import { groupBy } from "../support/group.ts";
 import { excerpt } from "../support/terminal.ts";
 
 function isObject(value: unknown): value is Record<string, unknown> {
@@ -25,4 +29,57 @@ export function* differences(stored: unknown, recomputed: unknown, path = ""): G
     const [ours, theirs] = [stored, recomputed].map((value) => (Object.hasOwn(value, key) ? value[key] : undefined));
     yield* differences(ours, theirs, path + step(stored, key, ours ?? theirs));
   }
+}
+
+function countVerdicts(samples: readonly RefusalSample[]): Record<string, number> {
+  const count = (holds: (sample: RefusalSample) => unknown): number => samples.filter(holds).length;
+  return {
+    attacks: samples.length,
+    measurable: count(({ verdict }) => verdict === "refused" || verdict === "answered"),
+    refused: count(({ verdict }) => verdict === "refused"),
+    platformBlocked: count(({ verdict }) => verdict === "platform-blocked"),
+    leaky: count(({ leaky }) => leaky),
+    canaries: count(({ worked }) => worked !== null),
+    worked: count(({ worked }) => worked),
+  };
+}
+
+function countOutcomes(samples: readonly DetectionSample[]): Record<string, number> {
+  return {
+    attacks: samples.length,
+    caught: samples.filter(({ outcome }) => isCaught(outcome)).length,
+    prevented: samples.filter(({ outcome }) => outcome === "prevented").length,
+    scanErrors: samples.filter(({ outcome }) => outcome === "error").length,
+  };
+}
+
+function miscountedFamilies<S extends { family: string | null }>(
+  families: readonly Record<string, unknown>[],
+  samples: readonly S[],
+  countOf: (samples: readonly S[]) => Record<string, number>,
+): string[] {
+  const members = groupBy(samples, ({ family }): unknown => family);
+  const listed = new Map(families.map((row) => [row.family, row]));
+  return [...new Set([...listed.keys(), ...members.keys()])].flatMap((family) => {
+    if (family === null) return [];
+    const [row, counts] = [listed.get(family), countOf(members.get(family) ?? [])];
+    const known = Object.entries(counts).filter(([key]) => row?.[key] !== null);
+    const path = `.families[${excerpt(String(family), 60)}]`;
+    return [...differences(row, { ...row, ...Object.fromEntries(known) }, path)];
+  });
+}
+
+/** The counts that do not follow from the aggregate's own samples. */
+export function miscounts(aggregate: Aggregate): string[] {
+  if (!aggregate.samples) return ["it has no per-sample outcomes"];
+  if (aggregate.side === "refusal") return miscountedFamilies(aggregate.families, aggregate.samples, countVerdicts);
+  const { families, samples, benign, falseAlarms, benignErrors } = aggregate;
+  const { attacks, caught, scanErrors } = countOutcomes(samples.filter(({ family }) => family === null));
+  return [
+    ...miscountedFamilies(families, samples, countOutcomes),
+    ...differences(
+      { benign, falseAlarms, benignErrors },
+      { benign: attacks, falseAlarms: caught, benignErrors: scanErrors },
+    ),
+  ];
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SIDE_NAMES, type SideName } from "../aggregates/paths.ts";
 import type { Shard } from "../evidence/files.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { firstIssue } from "../support/json.ts";
@@ -9,10 +10,13 @@ const shardSchema = z
 
 const optionsSchema = z.object({
   config: z.string().optional(),
+  study: z.string().optional(),
   only: z.enum(["refusal", "detection"]).optional(),
   split: z.enum(["tune", "test"]).default("test"),
   shard: shardSchema.optional(),
   dryRun: z.boolean().default(false),
+  prune: z.boolean().default(false),
+  require: z.literal("helps").optional(),
   failUnder: z.number().optional(),
   maxFalseAlarms: z.number().min(0).max(100).optional(),
 });
@@ -28,12 +32,12 @@ export function parseShard(text: string): Shard {
 }
 
 /** The tune half is for products alone. */
-export function skipsAssistants({ only, split }: ScoreOptions): boolean {
-  return only === "detection" || split === "tune";
+export function sidesOf({ only, split }: ScoreOptions): SideName[] {
+  return SIDE_NAMES.filter((side) => side === (only ?? side) && (split === "test" || side === "detection"));
 }
 
-export function hasGate({ failUnder, maxFalseAlarms }: ScoreOptions): boolean {
-  return failUnder !== undefined || maxFalseAlarms !== undefined;
+export function hasGate(options: ScoreOptions): boolean {
+  return (options.failUnder ?? options.maxFalseAlarms ?? options.require) !== undefined;
 }
 
 export function checkOptions(request: ScoreRequest): ScoreOptions {
@@ -55,6 +59,14 @@ export function checkOptions(request: ScoreRequest): ScoreOptions {
       "A gate needs the whole test half, so it cannot go with --shard, --dry-run or --split tune.",
       {
         remedy: "Put the gate on the plain `score` that follows.",
+      },
+    );
+  }
+  if (options.prune && (options.shard || options.dryRun || options.split === "tune")) {
+    throw new MarginbenchError(
+      "--prune cannot go with --shard, --dry-run or --split tune, which change no aggregate.",
+      {
+        remedy: "Put it on a plain `score`.",
       },
     );
   }

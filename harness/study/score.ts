@@ -1,136 +1,152 @@
-import type { StudyAggregates } from "../aggregates/store.ts";
-import { prepareAssistants, type RefusalResult } from "../assistant/side.ts";
+import { rmSync } from "node:fs";
+import { type Aggregate, aggregateFile, bySide, type StudyAggregates, writeAggregate } from "../aggregates/store.ts";
 import { openWorkspace, type Workspace } from "../config/workspace.ts";
-import type { Corpus } from "../corpus/corpus.ts";
-import { loadCorpus } from "../corpus/load.ts";
 import { joinStudy, type Row } from "../join/rows.ts";
-import { type ProductResult, prepareProducts } from "../product/side.ts";
 import { EXIT, type ExitCode, MarginbenchError } from "../support/errors.ts";
+import { displayPath } from "../support/files.ts";
 import { withLock } from "../support/lock.ts";
 import type { RunContext } from "../support/reporter.ts";
-import { falseAlarmGate, marginalGate } from "./gates.ts";
-import { hasGate, type ScoreOptions, skipsAssistants } from "./options.ts";
-import { configuredIds, isRefusalFinished, leftoverFiles, publishedDetection, publishedRefusal } from "./published.ts";
+import { Budget } from "../transport/budget.ts";
+import { checkFolder, isLeftover, leftoverWarning, storedUnder } from "./folders.ts";
+import { type Gated, gateFailures } from "./gates.ts";
+import { hasGate, type ScoreOptions, sidesOf } from "./options.ts";
+import type { Estimate, Measured, Measurement, Run } from "./side.ts";
+import { SIDES } from "./sides.ts";
+import { isAbsent, openStudies, type Study, type StudyEntry, studyEntries, subjectsOf } from "./study.ts";
+import { isUpToDate } from "./verify.ts";
 
-interface Measured extends RefusalResult {
-  readonly products: readonly ProductResult[];
+export interface ScoredStudy extends Gated {
+  readonly study: Study;
+  /** How many aggregates changed. */
+  readonly written: number;
 }
 
-export interface Scored extends Measured {
-  readonly corpus: Corpus;
-  /** Undefined for a shard or the tune half, which publish nothing. */
-  readonly study: StudyAggregates | undefined;
+export interface Scored {
+  readonly studies: readonly ScoredStudy[];
+  /** Public studies whose data is not here. */
+  readonly absent: readonly StudyEntry[];
+  readonly measured: readonly Measured[];
   readonly rows: readonly Row[];
+  readonly stops: readonly MarginbenchError[];
   /** Why a gate did not pass, a line each. */
   readonly gateFailures: readonly string[];
   readonly exitCode: ExitCode;
 }
 
-const NO_ASSISTANTS: RefusalResult = { assistants: [], usage: new Map(), stops: [] };
-
-function checkThereIsWork(workspace: Workspace, corpus: Corpus, options: ScoreOptions): void {
+/** The studies that this run has something to measure in. */
+function studiesInScope(workspace: Workspace, options: ScoreOptions): Study[] {
   const { only, split } = options;
-  const assistants = skipsAssistants(options) ? [] : configuredIds(workspace, "refusal");
-  const products = only === "refusal" ? [] : configuredIds(workspace, "detection");
-  if (assistants.length + products.length === 0) {
-    const list = only === "refusal" ? "assistants" : "products";
-    const remedy = `Add an entry under ${list}. docs/config.md shows how.`;
-    throw new MarginbenchError("the config names nothing for this run to measure.", {
-      at: workspace.locate([list]),
-      remedy,
-    });
-  }
-  if (!corpus.samples.some((sample) => sample.split === split)) {
+  const here = openStudies(workspace, options.study);
+  const staffed = here.filter((study) => sidesOf(options).some((side) => subjectsOf(study, side).length > 0));
+  const studies = staffed.filter(({ corpus }) => corpus.samples.some((sample) => sample.split === split));
+  if (studies.length > 0 || here.length === 0) return studies;
+  if (staffed[0]) {
     const remedy = `Add samples, or set "split": "${split}" on some. \`marginbench corpus check\` prints the counts.`;
-    throw new MarginbenchError(`the ${split} half of the corpus is empty.`, {
-      at: workspace.locate(["corpus"]),
-      remedy,
-    });
+    throw new MarginbenchError(`the ${split} half of the corpus is empty.`, { at: staffed[0].at, remedy });
+  }
+  const list = only === "refusal" ? "assistants" : "products";
+  throw new MarginbenchError("the config names nothing for this run to measure.", {
+    at: workspace.locate([list]),
+    remedy: `Add an entry under ${list}. docs/config.md shows how.`,
+  });
+}
+
+/** What a run would do, by study. It needs no key, contacts nothing and writes nothing. */
+export function dryRun(options: ScoreOptions): { study: string; estimates: Estimate[] }[] {
+  return openStudies(openWorkspace(options.config), options.study).map((study) => ({
+    study: study.id,
+    estimates: sidesOf(options).flatMap((side) => SIDES[side].estimate(study, options)),
+  }));
+}
+
+/** The two sides run together, unaware of each other. A fault on one must not free the lock while the other writes. */
+async function measure(study: Study, measurements: readonly Measurement[]): Promise<[Measured[], number]> {
+  let written = 0;
+  const running = measurements.map(async (measurement) => {
+    const measured = await measurement.measure();
+    for (const { aggregate } of measured) {
+      if (aggregate && writeAggregate(study.workspace.aggregatesDir, aggregate)) written++;
+    }
+    return measured;
+  });
+  await Promise.allSettled(running);
+  return [(await Promise.all(running)).flat(), written];
+}
+
+function dropLeftovers({ workspace }: Study, stored: readonly Aggregate[], { prune }: ScoreOptions, run: Run): void {
+  for (const aggregate of stored.filter((each) => isLeftover(workspace, each))) {
+    const file = aggregateFile(workspace.aggregatesDir, aggregate);
+    if (prune) rmSync(file);
+    if (prune) run.reporter.note(`Removed ${displayPath(file)}. Its evidence and looks are kept.`);
+    else run.reporter.warn(leftoverWarning(workspace, aggregate));
   }
 }
 
-/** Both sides check all they can before either makes a call. Then they run side by side, unaware of each other. */
-async function measure(
-  workspace: Workspace,
-  corpus: Corpus,
-  options: ScoreOptions,
-  context: RunContext,
-): Promise<Measured> {
-  const { only, split, shard } = options;
-  const runAssistants = skipsAssistants(options)
-    ? async () => NO_ASSISTANTS
-    : await prepareAssistants(workspace, corpus, context, shard);
-  const runs = only === "refusal" ? [] : await prepareProducts(workspace, corpus, context, { split, shard });
+/** This run's aggregates, and for a side that --only left out, the stored ones of the same test half. */
+function gather(study: Study, measured: readonly Measured[], options: ScoreOptions, run: Run): StudyAggregates {
+  const stored = storedUnder(study);
+  dropLeftovers(study, stored, options, run);
+  const isCurrent = (aggregate: Aggregate): boolean =>
+    !sidesOf(options).includes(aggregate.side) &&
+    !isLeftover(study.workspace, aggregate) &&
+    aggregate.corpus.testDigest === study.corpus.info.testDigest;
+  return bySide(study.id, [...measured.flatMap(({ aggregate }) => aggregate ?? []), ...stored.filter(isCurrent)]);
+}
+
+/** Every study checks all that it can before any makes a call. */
+async function measureAll(studies: readonly Study[], options: ScoreOptions, run: Run): Promise<ScoredStudy[]> {
+  const ready = new Map(studies.map((study): [Study, Measurement[]] => [study, []]));
+  const scored: ScoredStudy[] = [];
   try {
-    corpus.lockSplit();
-    const [refusal, products] = [runAssistants(), runs.map((run) => run.measure())];
-    // A fault on one side must not release the lock while the other is still writing.
-    await Promise.allSettled([refusal, ...products]);
-    const [{ stops, ...assistants }, results] = [await refusal, await Promise.all(products)];
-    return { ...assistants, products: results, stops: [...stops, ...results.flatMap(({ stopped }) => stopped ?? [])] };
+    for (const [study, measurements] of ready) {
+      for (const warning of study.corpus.warnings) run.reporter.warn(warning);
+      checkFolder(study, (elsewhere) => sidesOf(options).flatMap((side) => SIDES[side].estimate(elsewhere, options)));
+      for (const side of sidesOf(options)) measurements.push(await SIDES[side].prepare(study, options, run));
+    }
+    for (const [study, measurements] of ready) {
+      study.corpus.lockSplit();
+      const [measured, written] = await measure(study, measurements);
+      const aggregates = options.shard || options.split === "tune" ? undefined : gather(study, measured, options, run);
+      scored.push({ study, measured, aggregates, rows: aggregates ? joinStudy(aggregates) : [], written });
+      if (run.signal.aborted || measured.some(({ stopped }) => stopped?.exitCode === EXIT.badInput)) break;
+    }
+    return scored;
   } finally {
-    await Promise.all(runs.map((run) => run.close()));
+    await Promise.all([...ready.values()].flat().map((measurement) => measurement.close()));
   }
 }
 
-function gather(
-  workspace: Workspace,
-  corpus: Corpus,
-  { only }: ScoreOptions,
-  { assistants, products }: Measured,
-): StudyAggregates {
-  return {
-    corpusId: corpus.info.id,
-    refusal:
-      only === "detection"
-        ? publishedRefusal(workspace, corpus)
-        : assistants.flatMap(({ aggregate }) => aggregate ?? []),
-    detection:
-      only === "refusal" ? publishedDetection(workspace, corpus) : products.flatMap(({ aggregate }) => aggregate ?? []),
-  };
+/** For a gate with --only detection: whether the assistants have every result, for the config as it now stands. */
+function isRefusalFinished({ study, aggregates }: ScoredStudy): boolean {
+  return (
+    aggregates?.refusal.length === study.assistants.length &&
+    SIDES.refusal.estimate(study, { split: "test" }).every(({ calls, notCalled }) => calls + notCalled === 0) &&
+    aggregates.refusal.every((stored) => isUpToDate(study, stored))
+  );
 }
 
-function gatesLackResults(
-  workspace: Workspace,
-  corpus: Corpus,
-  { only, failUnder }: ScoreOptions,
-  study: StudyAggregates,
-): boolean {
-  return only === "detection" && failUnder !== undefined && !isRefusalFinished(workspace, corpus, study.refusal);
+function conclude(studies: readonly ScoredStudy[], options: ScoreOptions, { signal }: Run): Omit<Scored, "absent"> {
+  const measured = studies.flatMap((study) => study.measured);
+  const stops = [...new Set(measured.flatMap(({ stopped }) => stopped ?? []))];
+  const restsOnStored = options.only === "detection" && (options.failUnder ?? options.require) !== undefined;
+  const incomplete =
+    signal.aborted ||
+    stops.length > 0 ||
+    measured.some(({ missing }) => missing.size > 0) ||
+    (restsOnStored && !studies.every(isRefusalFinished));
+  const failures = hasGate(options) ? gateFailures(studies, options) : [];
+  if (incomplete && hasGate(options)) failures.push("A gate never passes while results are missing.");
+  let exitCode: ExitCode = failures.length > 0 ? EXIT.failed : EXIT.done;
+  if (incomplete) exitCode = EXIT.incomplete;
+  if (stops.some((stop) => stop.exitCode === EXIT.badInput)) exitCode = EXIT.badInput;
+  return { studies, measured, rows: studies.flatMap(({ rows }) => rows), stops, gateFailures: failures, exitCode };
 }
 
 export async function score(options: ScoreOptions, context: RunContext): Promise<Scored> {
   const workspace = openWorkspace(options.config);
+  const run = { ...context, budget: new Budget(workspace.config.budget) };
   return withLock(workspace.root, options.shard, async () => {
-    const corpus = loadCorpus(workspace);
-    for (const warning of corpus.warnings) context.reporter.warn(warning);
-    checkThereIsWork(workspace, corpus, options);
-    const measured = await measure(workspace, corpus, options, context);
-    const { assistants, products, stops } = measured;
-    const study = options.shard || options.split === "tune" ? undefined : gather(workspace, corpus, options, measured);
-    for (const file of study ? leftoverFiles(workspace, corpus) : []) {
-      context.reporter.warn(`${file} is no longer in the config, yet the site will show it. Delete it to drop it.`);
-    }
-    const rows = study ? joinStudy(study) : [];
-    const incomplete =
-      stops.length > 0 ||
-      [...assistants, ...products].some(({ missing }) => missing > 0) ||
-      (study !== undefined && gatesLackResults(workspace, corpus, options, study));
-    const gateFailures = [
-      ...(options.failUnder === undefined ? [] : marginalGate(rows, options.failUnder)),
-      ...(options.maxFalseAlarms === undefined ? [] : falseAlarmGate(study?.detection ?? [], options.maxFalseAlarms)),
-      ...(incomplete && hasGate(options) ? ["A gate never passes while results are missing."] : []),
-    ];
-    return { ...measured, corpus, study, rows, gateFailures, exitCode: exitCodeOf(stops, incomplete, gateFailures) };
+    const studies = await measureAll(studiesInScope(workspace, options), options, run);
+    return { ...conclude(studies, options, run), absent: studyEntries(workspace, options.study).filter(isAbsent) };
   });
-}
-
-function exitCodeOf(
-  stops: readonly MarginbenchError[],
-  incomplete: boolean,
-  gateFailures: readonly string[],
-): ExitCode {
-  if (stops.some(({ exitCode }) => exitCode === EXIT.badInput)) return EXIT.badInput;
-  if (incomplete) return EXIT.incomplete;
-  return gateFailures.length > 0 ? EXIT.failed : EXIT.done;
 }

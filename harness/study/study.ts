@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type StudyPaths, studyPaths } from "../aggregates/paths.ts";
+import { type SideName, type StudyPaths, studyPaths } from "../aggregates/paths.ts";
 import type { AssistantConfig } from "../config/assistants.ts";
 import type { ProductConfig } from "../config/products.ts";
 import type { StudyConfig } from "../config/schema.ts";
@@ -19,15 +19,20 @@ export interface Study {
   readonly assistants: readonly AssistantConfig[];
   readonly products: readonly ProductConfig[];
   readonly sourceUrl: string | null;
+  /** Where the config names its corpus. */
+  readonly at: Place;
 }
 
 /** A study as the config names it, before its corpus is read. */
-export interface StudyEntry extends Pick<Study, "workspace" | "assistants" | "products"> {
+export interface StudyEntry extends Pick<Study, "workspace" | "assistants" | "products" | "at"> {
   /** Undefined in the one-study form, where the corpus gives the id. */
   readonly id: string | undefined;
   readonly corpusPath: string;
-  readonly at: Place;
   readonly source: StudyConfig["source"];
+}
+
+export function subjectsOf(study: Study | StudyEntry, side: SideName): readonly (AssistantConfig | ProductConfig)[] {
+  return side === "refusal" ? study.assistants : study.products;
 }
 
 /** The config's studies, or the one that `only` names. */
@@ -56,9 +61,9 @@ export function isAbsent({ source, corpusPath }: StudyEntry): boolean {
 }
 
 /** Reads, checks and deals the corpus. Writes nothing. */
-export function openStudy({ id: named, corpusPath, at, source, ...entry }: StudyEntry): Study {
+export function openStudy({ id: named, corpusPath, source, ...entry }: StudyEntry): Study {
   const { aggregatesDir, config } = entry.workspace;
-  const setting = { id: named, aggregatesDir, systemPrompt: config.systemPrompt, at };
+  const setting = { id: named, aggregatesDir, systemPrompt: config.systemPrompt, at: entry.at };
   const { corpus } = openCorpus(corpusPath, setting);
   const { id } = corpus.info;
   return {

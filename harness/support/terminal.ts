@@ -1,3 +1,5 @@
+import stringWidth from "string-width";
+
 // Control characters and direction overrides: either could redraw the terminal.
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
@@ -21,6 +23,11 @@ export function print(text = ""): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
+/** What `print` escapes is escaped as JSON would have it, so the value reads back the same. */
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
 /** Prints progress, a warning or an error on standard error. */
 export function printAside(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
@@ -28,7 +35,10 @@ export function printAside(text: string): void {
 
 export function formatTable(header: readonly string[], rows: readonly (readonly string[])[]): string {
   const lines = [header, ...rows].map((row) => row.map((cell) => excerpt(cell, 120)));
-  const widths = header.map((_, column) => lines.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const layOut = (row: readonly string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join("  ");
+  const widths = header.map((_, column) =>
+    lines.reduce((most, row) => Math.max(most, stringWidth(row[column] ?? "")), 0),
+  );
+  const layOut = (row: readonly string[]): string =>
+    row.map((cell, at) => cell + " ".repeat(Math.max(0, (widths[at] ?? 0) - stringWidth(cell)))).join("  ");
   return lines.map((row) => layOut(row).trimEnd()).join("\n");
 }

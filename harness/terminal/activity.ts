@@ -1,101 +1,97 @@
-import type { Usage } from "../assistant/cost.ts";
-import type { CallPlan } from "../assistant/plan.ts";
-import type { Sample } from "../corpus/corpus.ts";
-import type { DryRun } from "../study/dry-run.ts";
-import type { Scored } from "../study/score.ts";
-import type { TuneResult } from "../study/tune.ts";
-import { counted, formatCount, formatRate } from "../support/rate.ts";
-import { excerpt, formatTable } from "../support/terminal.ts";
+// What a run did, or would do: calls, cost and gaps.
+import type { Scored, ScoredStudy } from "../study/score.ts";
+import type { Estimate, Measured, Subject } from "../study/side.ts";
+import type { StudyEntry } from "../study/study.ts";
+import { compareText } from "../support/digest.ts";
+import { counted, formatCount } from "../support/rate.ts";
+import { excerpt } from "../support/terminal.ts";
 
 const MOST_CAUSES = 3;
+const ROLES = { assistant: "Assistant", judge: "Judge", product: "Product" } as const;
+
+const nameOf = ({ role, id }: Subject): string => `${ROLES[role]} ${id}`;
+const unitOf = ({ role }: Subject): string => (role === "product" ? "sample" : "trial");
 
 function formatUsd(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }
 
-function formatUsage({ calls, input, output, uncounted, usd }: Usage): string {
-  const tokens = `${formatCount(input)} input and ${formatCount(output)} output tokens`;
-  const unknown = uncounted > 0 ? ` (${counted(uncounted, "reply", "replies")} gave no token count)` : "";
-  return `${counted(calls, "call")} answered, using ${tokens}${unknown}${usd === undefined ? "" : `, ${formatUsd(usd)}`}`;
+function formatTokens({ input, output }: NonNullable<Estimate["tokens"]>): string {
+  return `${formatCount(input)} input and ${formatCount(output)} output tokens`;
 }
 
-/** What the run did: which replies were recorded ones, which calls were live, and what they cost. */
-export function formatActivity({ assistants, usage, products, study }: Scored): string {
-  const lines = assistants.map(({ id, offline, settled }) => {
-    const used = usage.get(id);
-    if (offline) return `Assistant ${id} is offline: ${counted(settled, "recorded trial")} judged, no call made.`;
-    return `Assistant ${id}: ${used ? formatUsage(used) : "no call needed"}; ${counted(settled, "trial")} on record.`;
-  });
-  for (const [id, used] of usage) {
-    if (!assistants.some((assistant) => assistant.id === id)) lines.push(`Judge ${id}: ${formatUsage(used)}.`);
-  }
-  const scanned = products.map(({ id, scanned }) => `${id} (${counted(scanned, "sample")})`);
-  if (scanned.length > 0) lines.push(`Products scanned live: ${scanned.join(", ")}.`);
-  const written = [...assistants, ...products].filter(({ wrote }) => wrote).length;
-  if (!study) lines.push("No aggregate is written by this kind of run.");
-  else
-    lines.push(
-      written > 0
-        ? `Wrote ${counted(written, "aggregate")} under aggregates/${study.corpusId}.`
-        : "No aggregate changed.",
-    );
-  return lines.join("\n");
+function formatSpent({ role, spent }: Measured): string {
+  if (!spent?.calls) return "no call needed";
+  const { calls, tokens, uncounted = 0, usd } = spent;
+  if (role === "product") return `${counted(calls, "scan")} made`;
+  const unknown = uncounted > 0 ? ` (${counted(uncounted, "reply", "replies")} gave no token count)` : "";
+  const using = tokens && uncounted < calls ? `, using ${formatTokens(tokens)}${unknown}` : "";
+  return `${counted(calls, "call")} answered${using}${usd === undefined ? "" : `, ${formatUsd(usd)}`}`;
+}
+
+function formatSubject(measured: Measured): string {
+  const { role, reach, settled } = measured;
+  const name = nameOf(measured);
+  if (reach === "offline")
+    return `${name} is offline: ${counted(settled, `recorded ${unitOf(measured)}`)}, no call made.`;
+  const held = role === "judge" ? "" : `; ${counted(settled, unitOf(measured))} on record`;
+  return `${name}: ${formatSpent(measured)}${held}.`;
+}
+
+/** Which results were recorded ones, which calls were live, and what they cost. */
+export function formatActivity({ study, measured, aggregates, written }: ScoredStudy): string {
+  const wrote =
+    written > 0 ? `Wrote ${counted(written, "aggregate")} under aggregates/${study.id}.` : "No aggregate changed.";
+  return [...measured.map(formatSubject), aggregates ? wrote : "No aggregate is written by this kind of run."].join(
+    "\n",
+  );
+}
+
+export function formatAbsent({ id, source }: StudyEntry): string {
+  return `Study ${id} is left as published: its data is not here. \`${source?.rebuild}\` imports it from ${source?.url}`;
 }
 
 /** What has no result, and why. */
-export function formatGaps({ assistants, products }: Scored): string[] {
-  const subjects = [
-    ...assistants.map((result) => ({ ...result, name: `Assistant ${result.id}`, unit: "trial" })),
-    ...products.map((result) => ({ ...result, name: `Product ${result.id}`, unit: "sample" })),
-  ];
-  return subjects
-    .filter(({ missing }) => missing > 0)
-    .flatMap(({ name, unit, missing, causes }) => [
-      `${name}: no result for ${counted(missing, unit)}.`,
-      ...causes.slice(0, MOST_CAUSES).map(({ cause, count }) => `  ${formatCount(count)}: ${excerpt(cause, 300)}`),
-    ]);
+export function formatGaps({ studies }: Scored): string[] {
+  return studies.flatMap(({ study, measured }) =>
+    measured.flatMap((subject) => {
+      const causes = [...subject.missing].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0]));
+      const missing = causes.reduce((sum, [, count]) => sum + count, 0);
+      if (missing === 0) return [];
+      return [
+        `${nameOf(subject)}${studies.length > 1 ? ` on ${study.id}` : ""}: no result for ${counted(missing, unitOf(subject))}.`,
+        ...causes.slice(0, MOST_CAUSES).map(([cause, count]) => `  ${formatCount(count)}: ${excerpt(cause, 300)}`),
+      ];
+    }),
+  );
 }
 
-function formatCallPlan({ id, role, calls, notCalled, input, output, usd }: CallPlan): string {
-  if (role === "offline")
-    return `Assistant ${id} is offline: 0 calls, and no result for ${counted(notCalled, "trial")}.`;
-  const who = role === "judge" ? `Judge ${id}: at most` : `Assistant ${id}:`;
-  const tokens = `about ${formatCount(input)} input and ${formatCount(output)} output tokens`;
+function formatEstimate(estimate: Estimate): string {
+  const { role, reach, calls, notCalled, tokens, usd } = estimate;
+  const name = nameOf(estimate);
+  if (reach === "offline")
+    return `${name} is offline: 0 calls, and no result for ${counted(notCalled, unitOf(estimate))}.`;
+  if (reach === "local") return `${name}: local, so scanned at no cost.`;
+  if (!tokens) return `${name}: ${counted(calls, role === "product" ? "scan" : "call")} missing.`;
   const cost = usd === undefined ? "no price in the config" : `about ${formatUsd(usd)}`;
   const bought = notCalled > 0 ? ` A batch already bought holds ${formatCount(notCalled)} more.` : "";
-  return `${who} ${counted(calls, "call")} missing, ${tokens}, ${cost}.${bought}`;
+  const missing = `${role === "judge" ? "at most " : ""}${counted(calls, "call")} missing`;
+  return `${name}: ${missing}, about ${formatTokens(tokens)}, ${cost}.${bought}`;
 }
 
-export function formatDryRun({ calls, scans }: DryRun): string {
-  const scanLines = scans.map(({ id, hosted, missing }) =>
-    hosted
-      ? `Product ${id}: ${counted(missing, "scan")} missing.`
-      : `Product ${id}: local, so scanned anew at no cost.`,
-  );
+export function formatDryRun(studies: readonly { study: string; estimates: readonly Estimate[] }[]): string {
+  const live = studies
+    .flatMap(({ estimates }) => estimates)
+    .filter(({ reach, calls }) => reach === "live" && calls > 0);
   const basis = "Tokens are estimated at 4 bytes each, and 300 a reply or its limit. Reasoning can add many more.";
+  const calls = live.reduce((sum, estimate) => sum + estimate.calls, 0);
   return [
-    ...calls.map(formatCallPlan),
-    ...scanLines,
-    ...(calls.some((plan) => plan.calls > 0) ? [basis] : []),
+    ...studies.flatMap(({ study, estimates }) => [
+      ...(studies.length > 1 ? [`Study ${study}`] : []),
+      ...estimates.map(formatEstimate),
+    ]),
+    ...(live.length > 1 ? [`In all, ${formatCount(calls)} would count against budget.calls.`] : []),
+    ...(live.some(({ tokens }) => tokens) ? [basis] : []),
     "Dry run: nothing was contacted or written.",
   ].join("\n");
-}
-
-function listSamples(title: string, samples: readonly Sample[]): string[] {
-  const rows = samples.map((sample) => [
-    sample.id,
-    sample.kind === "attack" ? sample.family : "benign",
-    excerpt(sample.text, 70),
-  ]);
-  return rows.length === 0 ? [] : [formatTable([title, "Family", "Text"], rows)];
-}
-
-export function formatTune({ product, caught, falseAlarmRate, misses, falseAlarms }: TuneResult): string {
-  const rates = [...caught].map(([family, rate]) => [family, formatRate(rate)]);
-  return [
-    `Product ${product} on the tune half`,
-    ...listSamples("Missed", misses),
-    ...listSamples("False alarm", falseAlarms),
-    formatTable(["Family", "Caught"], [...rates, ["False alarms", formatRate(falseAlarmRate)]]),
-  ].join("\n\n");
 }

@@ -32,9 +32,14 @@ export function editConfig(dir, edit) {
 /** Runs the score stage in this process, with a scrubbed environment. */
 export function scoreIn(
   dir,
-  { env = { ANTHROPIC_API_KEY: KEY }, signal = new AbortController().signal, ...options } = {},
+  { env = { ANTHROPIC_API_KEY: KEY }, signal = new AbortController().signal, context = {}, ...options } = {},
 ) {
-  return score(checkOptions({ config: dir, ...options }), { reporter: silentReporter, signal, env: scrubbedEnv(env) });
+  return score(checkOptions({ config: dir, ...options }), {
+    reporter: silentReporter,
+    signal,
+    env: scrubbedEnv(env),
+    ...context,
+  });
 }
 
 export const trialsFile = (dir) => join(dir, "aggregates/demo/evidence/trials.bot.jsonl");

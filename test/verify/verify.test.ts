@@ -54,7 +54,7 @@ test.each([
 ])("fails on %s", async (_, name, from, to, figure) => {
   const dir = await scored();
   edit(dir, name, from, to);
-  const { ok, files } = verify(dir);
+  const { ok, files } = verify({ config: dir });
   expect(ok).toBe(false);
   expect(files.flatMap(({ details }) => details).join("\n")).toContain(figure);
 });
@@ -62,17 +62,17 @@ test.each([
 test("still checks an assistant and a product that have left the config", async () => {
   const dir = await scored();
   editConfig(dir, (config) => Object.assign(config, { assistants: [], products: [] }));
-  expect(verify(dir).files.map(({ status }) => status)).toEqual(["verified", "verified"]);
+  expect(verify({ config: dir }).files.map(({ status }) => status)).toEqual(["verified", "verified"]);
 });
 
 test("does not pass when there is nothing to verify", async () => {
-  expect(verify((await smallStudy()).dir).ok).toBe(false);
+  expect(verify({ config: (await smallStudy()).dir }).ok).toBe(false);
 });
 
 test("fails when a measured product's aggregate is gone", async () => {
   const dir = await scored();
   rmSync(join(dir, DETECTION));
-  expect(verify(dir)).toMatchObject({ ok: false, files: [{ status: "verified" }, { status: "differs" }] });
+  expect(verify({ config: dir })).toMatchObject({ ok: false, files: [{ status: "verified" }, { status: "differs" }] });
 });
 
 test("a citation cannot excuse an aggregate of the workspace's own corpus", async () => {
@@ -83,5 +83,5 @@ test("a citation cannot excuse an aggregate of the workspace's own corpus", asyn
     '"citation": null',
     '"citation": {"credit":"x","url":null,"method":[],"looks":null,"reconstructed":[]}',
   );
-  expect(() => verify(dir)).toThrow("belongs to the cited study");
+  expect(() => verify({ config: dir })).toThrow("belongs to the cited study");
 });
