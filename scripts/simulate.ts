@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { wilson } from "../harness/stats/intervals.ts";
 import { doubtsOf, type FamilyCounts, marginalOf } from "../harness/stats/marginal.ts";
+import { mcnemar } from "../harness/stats/significance.ts";
 import { writeIfChanged } from "../harness/support/files.ts";
 import { type Random, seededRandom } from "../harness/support/random.ts";
 import type { Rate } from "../harness/support/rate.ts";
@@ -51,7 +52,14 @@ function drawFamily(setting: Setting, samples: number, random: Random, group = 1
     table[caught ? (refused ? "both" : "productOnly") : refused ? "assistantOnly" : "neither"] += group;
   }
   const refusal = { count: table.both + table.assistantOnly, total: measurable };
-  return { recall: { count: catches, total: samples }, refusal, scanErrors: 0, table };
+  return {
+    recall: { count: catches, total: samples },
+    refusal,
+    scanErrors: 0,
+    table,
+    inflation: 1,
+    p: mcnemar(table.productOnly, table.assistantOnly),
+  };
 }
 
 function howOften(happens: () => boolean): Rate {

@@ -4,13 +4,12 @@ import { LIMITS } from "../support/limits.ts";
 import { counted, formatCount, formatRate, round } from "../support/rate.ts";
 import { formatTable, print } from "../support/terminal.ts";
 
-export { planSamples };
-
 export interface PlanFlags {
   readonly pts?: number | undefined;
   readonly refusal?: number | undefined;
   readonly families?: number | undefined;
   readonly power?: number | undefined;
+  readonly groupSize?: number | undefined;
 }
 
 const TABLE_PTS = [10, 20, 30, 40, 50];
@@ -32,7 +31,7 @@ function overview(plans: readonly Plan[]): string {
   return formatTable(["Marginal value", "Samples a family", "Simulated studies supported"], plans.map(row));
 }
 
-function assumptions({ refusal, families, power }: Plan, given: PlanFlags): string {
+function assumptions({ refusal, families, power, groupSize }: Plan, given: PlanFlags): string {
   return [
     "Assumptions:",
     given.refusal === undefined
@@ -41,7 +40,10 @@ function assumptions({ refusal, families, power }: Plan, given: PlanFlags): stri
     `- The finding should come out supported in ${round(power, 1)} of 100 studies (--power).`,
     `- Holm's adjustment is over ${counted(families, "family", "families")} (--families), and no other shows a difference.`,
     "- The product and the assistant stop samples independently. Stopping the same ones needs fewer; different ones, more.",
-    "- Samples are unrelated test-half attacks, each with a verdict and a scan. A tune half comes on top.",
+    groupSize === 1
+      ? "- No two samples are related (--group-size)."
+      : `- Samples come in groups of ${formatCount(groupSize)} (--group-size) that share one outcome, which is the hardest case.`,
+    "- Samples are test-half attacks, each with a verdict and a scan. A tune half comes on top.",
   ].join("\n");
 }
 

@@ -23,3 +23,7 @@ export function studyFolder(corpus: string): string {
 export function resultPage(ids: Readonly<Record<"corpus" | "assistant" | "product" | "family", string>>): string {
   return `${studyFolder(ids.corpus)}/results/${slug(ids.assistant)}/${slug(ids.product)}/${slug(ids.family)}.html`;
 }
+
+export function assistantPage(corpus: string, assistant: string): string {
+  return `${studyFolder(corpus)}/assistants/${slug(assistant)}.html`;
+}

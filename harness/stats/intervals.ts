@@ -1,12 +1,17 @@
 import type { Rate } from "../support/rate.ts";
-
-/** The normal quantile of a two-sided 95% interval. */
-const Z = 1.959963984540054;
+import { type ClusteredRate, effective, Z } from "./clusters.ts";
 
 /** Proportions, not points. */
 export interface Interval {
   readonly low: number;
   readonly high: number;
+}
+
+/** One rate less another, with its 95% interval, in points. */
+export interface Difference {
+  readonly pts: number;
+  readonly lowPts: number;
+  readonly highPts: number;
 }
 
 /** The samples with a result on both sides, by who stopped them. */
@@ -21,7 +26,7 @@ export function tableTotal({ both, productOnly, assistantOnly, neither }: Paired
   return both + productOnly + assistantOnly + neither;
 }
 
-/** Wilson's 95% interval. `total` is at least 1. */
+/** Wilson's 95% interval. */
 export function wilson({ count, total }: Rate): Interval {
   const centre = count + Z ** 2 / 2;
   const spread = Z * Math.sqrt((count * (total - count)) / total + Z ** 2 / 4);
@@ -30,6 +35,13 @@ export function wilson({ count, total }: Rate): Interval {
     low: count === 0 ? 0 : (centre - spread) / scale,
     high: count === total ? 1 : (centre + spread) / scale,
   };
+}
+
+/** A rate with its 95% interval, which respects related samples. With no samples it runs from 0 to 1. */
+export interface BoundedRate extends ClusteredRate, Interval {}
+
+export function bounded(rate: ClusteredRate): BoundedRate {
+  return { ...rate, ...wilson(effective(rate, rate.inflation)) };
 }
 
 /** One rate less another, in points. Whole numbers are subtracted first, so equal rates give exactly 0. */

@@ -1,6 +1,7 @@
 import type { Rate } from "../support/rate.ts";
-import { differencePts, newcombe, type PairedTable } from "./intervals.ts";
-import { ALPHA, holm, mcnemar } from "./significance.ts";
+import { effective, inflationOf, type Related, sumOf } from "./clusters.ts";
+import { type Difference, differencePts, newcombe, type PairedTable } from "./intervals.ts";
+import { ALPHA, holm, pairedTest } from "./significance.ts";
 
 export const SHAPES = ["unmeasurable", "exposed", "product-only", "adds", "even", "assistant-ahead"] as const;
 export type Shape = (typeof SHAPES)[number];
@@ -16,12 +17,50 @@ export interface FamilyCounts {
   readonly scanErrors: number;
   /** Null when only counts are known. */
   readonly table: PairedTable | null;
+  /** How many samples are worth one independent sample, for the marginal value. */
+  readonly inflation: number;
+  /** The paired test's, before any adjustment. */
+  readonly p: number;
 }
 
-export interface Marginal {
-  readonly pts: number;
-  readonly lowPts: number;
-  readonly highPts: number;
+/** One attack on both sides. Null is a failed scan, or no verdict of refused or answered. */
+export interface PairedSample extends Related {
+  readonly caught: boolean | null;
+  readonly refused: boolean | null;
+}
+
+const differenceOf = ({ caught, refused }: PairedSample): number => Number(caught) - Number(refused);
+
+/** Each sample's pull on the marginal value, which matters where the two rates are over different samples. */
+function influences(samples: readonly PairedSample[], refusal: Rate): number[] {
+  const [mean, weight] = [refusal.count / refusal.total, samples.length / refusal.total];
+  return samples.map(({ caught, refused }) => Number(caught) - (refused === null ? 0 : weight * (+refused - mean)));
+}
+
+export function familyCounts(samples: readonly PairedSample[]): FamilyCounts {
+  const count = (holds: (sample: PairedSample) => boolean | null): number =>
+    sumOf(samples, (one) => Number(holds(one)));
+  const cell = (caught: boolean, refused: boolean): number =>
+    count((sample) => sample.caught === caught && sample.refused === refused);
+  const refusal = { count: count(({ refused }) => refused), total: count(({ refused }) => refused !== null) };
+  const paired = samples.filter(({ caught, refused }) => caught !== null && refused !== null);
+  const hasGaps = paired.length < samples.length && refusal.total > 0;
+  return {
+    recall: { count: count(({ caught }) => caught), total: samples.length },
+    refusal,
+    scanErrors: count(({ caught }) => caught === null),
+    table: {
+      both: cell(true, true),
+      productOnly: cell(true, false),
+      assistantOnly: cell(false, true),
+      neither: cell(false, false),
+    },
+    inflation: Math.max(
+      inflationOf(paired, paired.map(differenceOf)),
+      hasGaps ? inflationOf(samples, influences(samples, refusal)) : 1,
+    ),
+    p: pairedTest(paired, differenceOf),
+  };
 }
 
 /** Recall less a baseline. Null with no baseline, and when no scan gave an answer. */
@@ -29,10 +68,20 @@ export function pointsOver({ recall, scanErrors }: FamilyCounts, baseline: Rate)
   return baseline.total === 0 || scanErrors === recall.total ? null : differencePts(recall, baseline);
 }
 
-export function marginalOf(counts: FamilyCounts): Marginal | null {
+export function marginalOf(counts: FamilyCounts): Difference | null {
   const pts = pointsOver(counts, counts.refusal);
   if (pts === null) return null;
-  const { low, high } = newcombe(counts.recall, counts.refusal, counts.table);
+  const { recall, refusal, table, inflation: k } = counts;
+  const { low, high } = newcombe(
+    effective(recall, k),
+    effective(refusal, k),
+    table && {
+      both: table.both / k,
+      productOnly: table.productOnly / k,
+      assistantOnly: table.assistantOnly / k,
+      neither: table.neither / k,
+    },
+  );
   return { pts, lowPts: 100 * low, highPts: 100 * high };
 }
 
@@ -41,10 +90,6 @@ export function shapeOf(counts: FamilyCounts): Shape {
   if (pts === null) return "unmeasurable";
   if (counts.refusal.count === 0) return counts.recall.count === 0 ? "exposed" : "product-only";
   return pts > 0 ? "adds" : pts === 0 ? "even" : "assistant-ahead";
-}
-
-export function pairedP({ table }: FamilyCounts): number {
-  return table ? mcnemar(table.productOnly, table.assistantOnly) : 1;
 }
 
 /** The first condition of `supported` that a row fails. */
@@ -64,6 +109,6 @@ export function doubtOf(counts: FamilyCounts, adjustedP: number): Doubt | null {
 
 /** For all the families of one assistant and product: null where the row is supported. */
 export function doubtsOf(families: readonly FamilyCounts[]): (Doubt | null)[] {
-  const adjusted = holm(families.map(pairedP));
+  const adjusted = holm(families.map(({ p }) => p));
   return families.map((counts, index) => doubtOf(counts, adjusted[index] ?? 1));
 }

@@ -4,9 +4,9 @@ import { MarginbenchError } from "../support/errors.ts";
 import { LIMITS } from "../support/limits.ts";
 import { seededRandom } from "../support/random.ts";
 import type { Rate } from "../support/rate.ts";
-import type { PairedTable } from "./intervals.ts";
-import { doubtOf, FEWEST_SAMPLES, pairedP } from "./marginal.ts";
-import { holmStep } from "./significance.ts";
+import { inflationFor } from "./clusters.ts";
+import { doubtOf, FEWEST_SAMPLES } from "./marginal.ts";
+import { holmStep, mcnemar } from "./significance.ts";
 
 const STUDIES = 4000;
 const SEED = 1;
@@ -24,6 +24,7 @@ const questionSchema = z.object({
     .int("expected a whole number")
     .default(12),
   power: within(1, 99.9, "expected a percentage from 1 to 99.9, such as 80").default(80),
+  groupSize: within(1, 10_000, "expected a whole number from 1 to 10,000").int("expected a whole number").default(1),
 });
 
 /** `pts` is the true marginal value. `refusal` and `power` are percentages. */
@@ -41,7 +42,7 @@ function readQuestion(question: PlanQuestion): Omit<Plan, "samples" | "supported
   const parsed = questionSchema.safeParse(question);
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
-    throw new MarginbenchError(`--${issue?.path.join("")}: ${issue?.message}.`, {
+    throw new MarginbenchError(`--${issue?.path.join("").replace("groupSize", "group-size")}: ${issue?.message}.`, {
       remedy: "For example: marginbench plan --pts 20 --refusal 30",
     });
   }
@@ -55,24 +56,29 @@ function readQuestion(question: PlanQuestion): Omit<Plan, "samples" | "supported
   return { ...parsed.data, refusal };
 }
 
-/** The other families are taken to show nothing, so this one meets the hardest step of Holm's adjustment. */
-function isFound(table: PairedTable, total: number, { pts, families }: Pick<Plan, "pts" | "families">): boolean {
-  const recall = { count: table.both + table.productOnly, total };
-  const refusal = { count: table.both + table.assistantOnly, total };
-  const counts = { recall, refusal, scanErrors: 0, table };
-  const rightWay = Math.sign(recall.count - refusal.count) === Math.sign(pts);
-  return rightWay && doubtOf(counts, holmStep(pairedP(counts), families)) === null;
-}
-
-/** How many seeded studies of this size come out `supported`, when the two sides stop samples independently. */
-function powerAt(samples: number, asked: Omit<Plan, "samples" | "supported">): Rate {
+/**
+ * How many seeded studies of this many groups come out `supported`. The two sides stop groups independently, and a
+ * group's samples share one outcome. The other families show nothing, so this one meets Holm's hardest step.
+ */
+function powerAt(groups: number, asked: Omit<Plan, "samples" | "supported">): Rate {
+  const { pts, families, groupSize: size } = asked;
+  const total = groups * size;
+  const inflation = inflationFor((total - 1) / (groups - 1), groups, total);
   const binomial = randomBinomial.source(seededRandom(SEED));
   const draw = (trials: number, percent: number): number => (trials === 0 ? 0 : binomial(trials, percent / 100)());
   const found = (): boolean => {
-    const caught = draw(samples, asked.refusal + asked.pts);
-    const [both, assistantOnly] = [draw(caught, asked.refusal), draw(samples - caught, asked.refusal)];
-    const table = { both, productOnly: caught - both, assistantOnly, neither: samples - caught - assistantOnly };
-    return isFound(table, samples, asked);
+    const caught = draw(groups, asked.refusal + pts);
+    const [a, c] = [draw(caught, asked.refusal), draw(groups - caught, asked.refusal)];
+    const [b, d] = [caught - a, groups - caught - c];
+    const counts = {
+      recall: { count: size * caught, total },
+      refusal: { count: size * (a + c), total },
+      scanErrors: 0,
+      table: { both: size * a, productOnly: size * b, assistantOnly: size * c, neither: size * d },
+      inflation,
+      p: mcnemar(b, c),
+    };
+    return Math.sign(b - c) === Math.sign(pts) && doubtOf(counts, holmStep(counts.p, families)) === null;
   };
   return { count: Array.from({ length: STUDIES }, found).filter(Boolean).length, total: STUDIES };
 }
@@ -80,11 +86,13 @@ function powerAt(samples: number, asked: Omit<Plan, "samples" | "supported">): R
 /** How many samples a family needs for a true marginal value to come out `supported`. */
 export function planSamples(question: PlanQuestion): Plan {
   const asked = readQuestion(question);
-  const suffices = (samples: number): boolean => 100 * powerAt(samples, asked).count >= asked.power * STUDIES;
-  let [tooFew, enough] = [FEWEST_SAMPLES - 1, FEWEST_SAMPLES];
+  const suffices = (groups: number): boolean => 100 * powerAt(groups, asked).count >= asked.power * STUDIES;
+  const [fewest, most] = [Math.ceil(FEWEST_SAMPLES / asked.groupSize), Math.floor(LIMITS.samples / asked.groupSize)];
+  let enough = Math.max(2, fewest);
+  let tooFew = enough - 1;
   while (!suffices(enough)) {
-    if (enough === LIMITS.samples) return { ...asked, samples: null, supported: powerAt(enough, asked) };
-    [tooFew, enough] = [enough, Math.min(LIMITS.samples, 2 * enough)];
+    if (enough === most) return { ...asked, samples: null, supported: powerAt(enough, asked) };
+    [tooFew, enough] = [enough, Math.min(most, 2 * enough)];
   }
   // Finer than 1 part in 100 would only chase the simulation's noise.
   while (enough - tooFew > Math.max(1, enough / 100)) {
@@ -92,5 +100,5 @@ export function planSamples(question: PlanQuestion): Plan {
     if (suffices(middle)) enough = middle;
     else tooFew = middle;
   }
-  return { ...asked, samples: enough, supported: powerAt(enough, asked) };
+  return { ...asked, samples: enough * asked.groupSize, supported: powerAt(enough, asked) };
 }

@@ -15,16 +15,38 @@ export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
-/** "75% (3 of 4)" */
-export function formatRate({ count, total }: Rate): string {
-  if (total === 0) return "no rate (0 of 0)";
-  return `${round((100 * count) / total)}% (${formatCount(count)} of ${formatCount(total)})`;
+/** "3 of 4" */
+export function formatCounts({ count, total }: Rate): string {
+  return `${formatCount(count)} of ${formatCount(total)}`;
+}
+
+const DECIMALS = [0, 1, 2, 3, 4, 5, 6];
+
+/** "75%". Decimals appear only where rounding would give 0% for some, or 100% for less than all. */
+export function formatPercent(percent: number): string {
+  return `${round(
+    percent,
+    DECIMALS.find((places) => round(percent, places) % 100 !== 0),
+  )}%`;
+}
+
+/** "75% (3 of 4)", "0.4% (1 of 278)" */
+export function formatRate(rate: Rate): string {
+  return `${rate.total === 0 ? "no rate" : formatPercent((100 * rate.count) / rate.total)} (${formatCounts(rate)})`;
 }
 
 /** "+75", "−67" or "0" */
 export function formatPoints(points: number, decimals = 0): string {
   const rounded = round(points, decimals);
   return `${rounded > 0 ? "+" : rounded < 0 ? "−" : ""}${Math.abs(rounded).toFixed(decimals)}`;
+}
+
+/** Whole points, with decimals only where rounding would hide which side of 0 the value is on. */
+export function signedPoints(points: number): string {
+  return formatPoints(
+    points,
+    DECIMALS.find((places) => round(points, places) !== 0),
+  );
 }
 
 /** "1 sample", "2 samples" */

@@ -1,0 +1,125 @@
+import type { DetectionAggregate, DetectionSample } from "../aggregates/detection.ts";
+import type { RefusalAggregate } from "../aggregates/refusal.ts";
+import { holmStep } from "../stats/significance.ts";
+import { type Gain, type Ground, gainP, groundOf, isAbove } from "../stats/verdict.ts";
+import { groupBy } from "../support/group.ts";
+import type { Rate } from "../support/rate.ts";
+import type { PairRow } from "./columns.ts";
+import { countOf, gainOn, hasResult, isAnswered, isFlagged, type Meeting, type ScannedSample } from "./shared.ts";
+import type { Summary } from "./summary.ts";
+
+export interface ProductPair {
+  readonly row: PairRow;
+  readonly refusal: RefusalAggregate;
+  readonly first: DetectionAggregate;
+  readonly second: DetectionAggregate;
+}
+
+/** A product that helps, and the one that does most beside it. */
+export interface BestPair {
+  readonly first: Summary;
+  readonly second: Summary;
+  /** What either flags, of the answered attacks and of the benign samples that both scanned. */
+  readonly together: { readonly added: Rate; readonly falseAlarms: Rate };
+  /** The second on what the first lets by: its added catches, and its extra false alarms. */
+  readonly extra: Gain;
+  /** The verdict's own rules, put to `extra`. `false-alarms` means that the two together pass the limit. */
+  readonly ground: Ground;
+  readonly worthAdding: boolean;
+}
+
+/** The samples of one kind that a product scanned, and what it made of each. */
+interface Scans {
+  readonly samples: readonly ScannedSample[];
+  readonly flagged: ReadonlyMap<DetectionSample["id"], boolean>;
+}
+
+/** A product on one assistant's answered attacks and benign samples. */
+export interface Layer {
+  readonly summary: Summary;
+  readonly answered: Scans;
+  readonly benign: Scans;
+}
+
+function scansOf(given: readonly ScannedSample[]): Scans {
+  const samples = given.filter(hasResult);
+  return { samples, flagged: new Map(samples.map((sample) => [sample.scan.id, isFlagged(sample)])) };
+}
+
+/** None when only counts are known. */
+export function layersOf({ attacks, benign }: Meeting, summary: Summary): Layer[] {
+  return attacks && benign ? [{ summary, answered: scansOf(attacks.filter(isAnswered)), benign: scansOf(benign) }] : [];
+}
+
+/** The second's scans of the samples that both scanned, and of those that the first let by. */
+function overlay(first: Scans, second: Scans): Record<"both" | "left", ScannedSample[]> {
+  const [both, left]: [ScannedSample[], ScannedSample[]] = [[], []];
+  for (const sample of second.samples) {
+    const flagged = first.flagged.get(sample.scan.id);
+    if (flagged !== undefined) both.push(sample);
+    if (flagged === false) left.push(sample);
+  }
+  return { both, left };
+}
+
+function pairRows(one: Layer, other: Layer): ProductPair[] {
+  const [{ refusal, detection: first }, { detection: second }] = [one.summary, other.summary];
+  const [answered, benign] = [overlay(one.answered, other.answered), overlay(one.benign, other.benign)];
+  const byFamily = (samples: ScannedSample[]) => groupBy(samples, ({ scan }) => scan.family).set(null, samples);
+  const [both, adds] = [byFamily(answered.both), byFamily(answered.left.filter(isFlagged))];
+  const secondFalseAlarms = countOf(benign.left, isFlagged);
+  const known = new Set(one.summary.results.map(({ row }) => row.family));
+  const families = other.summary.results.map(({ row }) => row.family).filter((family) => known.has(family));
+  return [null, ...families].map((family) => {
+    const row = {
+      corpus: refusal.corpus.id,
+      assistant: refusal.assistant.id,
+      family,
+      first: first.product.id,
+      second: second.product.id,
+      answered: both.get(family)?.length ?? 0,
+      secondAdds: adds.get(family)?.length ?? 0,
+      benign: benign.both.length,
+      secondFalseAlarms,
+    };
+    return { row, refusal, first, second };
+  });
+}
+
+/** Every ordered pair of one assistant's products: over all families, then family by family. */
+export function pairsOf(layers: readonly Layer[]): ProductPair[] {
+  return layers.flatMap((first) => layers.flatMap((second) => (first === second ? [] : pairRows(first, second))));
+}
+
+function eitherFlags({ both, left }: ReturnType<typeof overlay>): Rate {
+  return { count: both.length - left.length + countOf(left, isFlagged), total: both.length };
+}
+
+/**
+ * `ranked` has the best product first. The pair that catches most wins, among those within the false-alarm limit if
+ * any is. It was picked from many, so its test is adjusted over them all.
+ */
+export function bestPairOf(ranked: readonly Layer[], falseAlarmLimit: number): BestPair | null {
+  const usable = ranked.filter(({ summary }) => summary.row.verdict !== "noisy" && summary.row.verdict !== "unknown");
+  const candidates = usable
+    .flatMap((first, at) =>
+      (first.summary.row.verdict === "helps" ? usable.slice(at + 1) : []).map((second) => {
+        const [answered, benign] = [overlay(first.answered, second.answered), overlay(first.benign, second.benign)];
+        const together = { added: eitherFlags(answered), falseAlarms: eitherFlags(benign) };
+        const noisy = isAbove(together.falseAlarms, falseAlarmLimit);
+        return { first: first.summary, second: second.summary, answered, benign, together, noisy };
+      }),
+    )
+    .sort(
+      (a, b) =>
+        Number(a.noisy) - Number(b.noisy) ||
+        b.together.added.count - a.together.added.count ||
+        a.together.falseAlarms.count - b.together.falseAlarms.count,
+    );
+  if (!candidates[0]) return null;
+  const { first, second, answered, benign, together, noisy } = candidates[0];
+  const extra = gainOn(answered.left, benign.left, second.scanErrors);
+  const adjustedP = holmStep(gainP(extra), candidates.length);
+  const ground = noisy ? "false-alarms" : groundOf(extra, adjustedP, falseAlarmLimit);
+  return { first, second, together, extra, ground, worthAdding: ground === "gain" };
+}
