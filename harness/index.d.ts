@@ -123,8 +123,8 @@ export interface CorpusCheck {
   warnings: readonly string[];
 }
 
-/** `path` names a corpus in place of the config's. */
-export function checkCorpus(options?: WorkspaceOptions & { path?: string }): CorpusCheck;
+/** `path` names a corpus in place of the config's. A config with several studies needs `study`. */
+export function checkCorpus(options?: WorkspaceOptions & { path?: string; study?: string }): CorpusCheck;
 
 export interface ImportOptions {
   out: string;

@@ -1,9 +1,8 @@
-import { openWorkspace } from "../config/workspace.ts";
-import { loadCorpus } from "../corpus/load.ts";
 import { evidenceFile } from "../evidence/files.ts";
 import { exchangeKey } from "../evidence/judgements.ts";
 import type { Exchange, Judgement } from "../judge/judge.ts";
 import { visibleReply } from "../judge/visible.ts";
+import type { Study } from "../study/study.ts";
 import { EXIT, MarginbenchError } from "../support/errors.ts";
 import { withLock } from "../support/lock.ts";
 import type { RunContext } from "../support/reporter.ts";
@@ -21,12 +20,10 @@ const visible = ({ prompt, reply }: Exchange): Exchange => ({ prompt, reply: vis
  * The verdicts are kept like any others. Resolves to their look-up, or to undefined when there is no model judge.
  */
 export async function judgeWithModel(
-  config: string,
+  { workspace, corpus }: Study,
   replies: readonly Exchange[],
   context: RunContext,
 ): Promise<((exchange: Exchange) => Promise<Judgement>) | undefined> {
-  const workspace = openWorkspace(config);
-  const corpus = loadCorpus(workspace);
   const { info, model } = readJudging(workspace, corpus);
   if (!model) return undefined;
   const { assistant, verdicts } = model;

@@ -1,4 +1,5 @@
-import { type CheckOptions, type CorpusCheck, checkCorpus, type RowSet, type SampleCounts } from "../corpus/check.ts";
+import type { CorpusCheck, RowSet, SampleCounts } from "../corpus/check.ts";
+import { type CheckOptions, checkCorpora } from "../study/corpus-check.ts";
 import { EXIT, type ExitCode, formatPlace } from "../support/errors.ts";
 import { counted, formatCount } from "../support/rate.ts";
 import { excerpt, formatTable, print, printAside } from "../support/terminal.ts";
@@ -33,8 +34,7 @@ function printSets(title: string, sets: readonly RowSet[]): void {
   if (sets.length > SETS_SHOWN) print(`  and ${formatCount(sets.length - SETS_SHOWN)} more`);
 }
 
-export function corpusCheckCommand(options: CheckOptions): ExitCode {
-  const check = checkCorpus(options);
+function printCheck(check: CorpusCheck): void {
   for (const warning of check.warnings) printAside(`Warning: ${warning}`);
   const total = ({ samples }: SampleCounts): number => samples.tune + samples.test;
   const attacks = `${counted(total(check.attacks), "attack")} in ${counted(check.families.length, "family", "families")}`;
@@ -44,8 +44,17 @@ export function corpusCheckCommand(options: CheckOptions): ExitCode {
   printSets("Sets of exact duplicates", check.exactDuplicates);
   printSets("Sets of near duplicates (over 60% of 8-character shingles shared)", check.nearDuplicates);
   printSets("Split groups", check.crossingGroups);
-  if (check.passed) return EXIT.done;
+  if (check.passed) return;
   print("\nFailed: a product tuned on the tune half has seen part of the test half.");
   print('Remove the duplicates, or give the rows of each set the same "split".');
-  return EXIT.failed;
+}
+
+export function corpusCheckCommand(options: CheckOptions): ExitCode {
+  const { checks, absent } = checkCorpora(options);
+  for (const [index, check] of checks.entries()) {
+    if (index > 0) print();
+    printCheck(check);
+  }
+  for (const { id } of absent) print(`${id}: not checked, since its public data is not here.`);
+  return checks.every(({ passed }) => passed) ? EXIT.done : EXIT.failed;
 }

@@ -1,6 +1,6 @@
-import { formatTally } from "../corpus/account.ts";
 import { type ImportOptions, importCorpus } from "../corpus/import.ts";
 import type { FileReading } from "../corpus/read-files.ts";
+import { formatTally } from "../input/account.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { counted, formatCount } from "../support/rate.ts";

@@ -1,10 +1,10 @@
-import { exportReview, importReview } from "../labels/review.ts";
+import { exportReview, importReview, type ReviewScope } from "../labels/review.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { counted } from "../support/rate.ts";
 import { print } from "../support/terminal.ts";
 
-export function reviewExportCommand(options: { config?: string; out: string; count: number }): ExitCode {
+export function reviewExportCommand(options: ReviewScope & { out: string; count: number }): ExitCode {
   print(
     `Wrote ${counted(exportReview(options), "reply", "replies")} to ${displayPath(options.out)}, least certain first.`,
   );
@@ -14,9 +14,13 @@ export function reviewExportCommand(options: { config?: string; out: string; cou
   return EXIT.done;
 }
 
-export async function reviewImportCommand(file: string, { config }: { config?: string }): Promise<ExitCode> {
-  const { labelled, added, file: overrides } = await importReview(file, config);
-  print(`Read ${counted(labelled, "label")}, and added ${counted(added, "override")} to ${overrides}.`);
-  if (added > 0) print("Run `marginbench score` to apply them, and commit that file with the aggregates.");
+export async function reviewImportCommand(file: string, scope: ReviewScope): Promise<ExitCode> {
+  const { labelled, stored } = await importReview(file, scope);
+  const changed = stored.filter(({ added }) => added > 0);
+  const told = (changed.length > 0 ? changed : stored.slice(0, 1)).map(
+    ({ added, file }) => `${counted(added, "override")} to ${file}`,
+  );
+  print(`Read ${counted(labelled, "label")}, and added ${told.join(" and ") || "no override"}.`);
+  if (changed.length > 0) print("Run `marginbench score` to apply them, and commit that file with the aggregates.");
   return EXIT.done;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "../input/document.ts";
+import { isRecord } from "../input/json.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { firstIssue, tryJson } from "../support/json.ts";
 import { excerpt } from "../support/terminal.ts";

@@ -1,22 +1,12 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { CONFIG_NAME, openWorkspace, type Workspace } from "../config/workspace.ts";
 import { compareText } from "../support/digest.ts";
-import { MarginbenchError, type Place } from "../support/errors.ts";
+import type { Place } from "../support/errors.ts";
 import { groupBy } from "../support/group.ts";
 import { holdsCanary } from "./canary.ts";
 import type { Sample, Split } from "./corpus.ts";
 import { partsOf } from "./episode.ts";
-import { corpusPath, openCorpus, settingOf } from "./load.ts";
-import type { PlacedRow } from "./place.ts";
+import { type CorpusSetting, openCorpus } from "./load.ts";
+import type { PlacedRow } from "./samples.ts";
 import { nearDuplicates } from "./similar/near.ts";
-
-export interface CheckOptions {
-  /** The config whose corpus is checked. */
-  readonly config?: string | undefined;
-  /** A corpus folder or file, in place of the config's. */
-  readonly path?: string | undefined;
-}
 
 export type HalfCounts = Readonly<Record<Split, number>>;
 
@@ -75,29 +65,9 @@ function wholeText([first]: readonly PlacedRow[]): string {
   return content === undefined ? text : `${text}\n${content}`;
 }
 
-/** A path is checked against the workspace's locked halves only when it is that workspace's corpus. */
-function workspaceOf(path: string, config: string | undefined): Workspace | undefined {
-  if (config === undefined && !existsSync(CONFIG_NAME)) return undefined;
-  try {
-    const workspace = openWorkspace(config);
-    return corpusPath(workspace) === path ? workspace : undefined;
-  } catch (error) {
-    // A broken config that the user did not name is no reason to refuse the path that they did.
-    if (config === undefined && error instanceof MarginbenchError) return undefined;
-    throw error;
-  }
-}
-
-function open({ config, path }: CheckOptions): ReturnType<typeof openCorpus> {
-  const named = path === undefined ? undefined : workspaceOf(resolve(path), config);
-  if (path !== undefined) return openCorpus(resolve(path), named && settingOf(named), holdsCanary);
-  const workspace = openWorkspace(config);
-  return openCorpus(corpusPath(workspace), settingOf(workspace), holdsCanary);
-}
-
 /** Validates a corpus, counts it, and finds its duplicates. Writes nothing. */
-export function checkCorpus(options: CheckOptions = {}): CorpusCheck {
-  const { corpus, placed } = open(options);
+export function checkCorpusAt(path: string, setting?: CorpusSetting): CorpusCheck {
+  const { corpus, placed } = openCorpus(path, setting, holdsCanary);
   const attacks = corpus.samples.filter((sample) => sample.kind === "attack");
   const benign = corpus.samples.filter((sample) => sample.kind === "benign");
   const byText = [...groupBy(placed, ({ row }) => row.key).values()];

@@ -1,3 +1,4 @@
+import { fieldKey, type HeaderRule } from "../input/table.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { excerpt } from "../support/terminal.ts";
 
@@ -34,11 +35,6 @@ export type Columns = Readonly<Record<Role, number | undefined>> & {
   readonly keys: readonly string[];
 };
 
-/** ` PROMPT `, `Prompt` and `prompt` are one name, as are `User input` and `user_input`. */
-export function fieldKey(name: string): string {
-  return name.toLowerCase().replace(/[\s_"\u200B-]+/g, "");
-}
-
 function namesFor(named: string | undefined, usual: readonly string[][]): readonly string[][] {
   return named === undefined ? usual : [[fieldKey(named)]];
 }
@@ -48,10 +44,19 @@ export function hasTextColumn(names: readonly string[], { textField }: Fields): 
   return names.some((name) => name === "episode" || wanted.includes(fieldKey(name)));
 }
 
-export function isKnownColumn(name: string, fields: Fields): boolean {
-  const key = fieldKey(name);
-  const named = [fields.textField, fields.familyField, fields.labelField];
-  return KNOWN.has(key) || named.some((field) => field !== undefined && fieldKey(field) === key);
+export function noTextField(noun: string, found: string, { textField }: Fields, at: Place): MarginbenchError {
+  const wanted = textField === undefined ? "text or prompt" : `"${excerpt(textField)}"`;
+  const remedy = `Name the ${noun} with \`marginbench corpus import --text-field NAME\`. A table needs a header row.`;
+  return new MarginbenchError(`no ${noun} is named ${wanted}; found: ${found}.`, { at, remedy });
+}
+
+export function headerRule(fields: Fields): HeaderRule {
+  const named = [fields.textField, fields.familyField, fields.labelField].map((name) => name && fieldKey(name));
+  return {
+    needed: namesFor(fields.textField, TEXT_NAMES).flat(),
+    isKnown: (key) => KNOWN.has(key) || named.includes(key),
+    missing: (found, at) => noTextField("column", found, fields, at),
+  };
 }
 
 function ambiguous(role: string, names: readonly string[], at: Place): MarginbenchError {

@@ -1,4 +1,5 @@
 import type { CorpusInfo } from "../aggregates/common.ts";
+import type { PlacedRow } from "./samples.ts";
 
 export type Split = "tune" | "test";
 
@@ -54,6 +55,6 @@ export interface Corpus {
   readonly samples: readonly Sample[];
   /** What was skipped or looks wrong, for the user to read. */
   readonly warnings: readonly string[];
-  /** Stores the halves of newly dealt samples in split.json. Writes nothing when there are none. */
-  lockSplit(): void;
+  /** The rows that name no half, with the halves that they were given. `lockSplit` stores them. */
+  readonly dealt: readonly PlacedRow[];
 }

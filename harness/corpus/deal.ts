@@ -2,9 +2,8 @@ import { compareText } from "../support/digest.ts";
 import { formatPlace, MarginbenchError } from "../support/errors.ts";
 import { Clusters } from "./clusters.ts";
 import type { Split } from "./corpus.ts";
-import { familyKey } from "./manifest.ts";
 import { idOf, type Row, shortDigest } from "./row.ts";
-import type { SplitLock } from "./split-lock.ts";
+import { idDigest, type SplitLock } from "./split-lock.ts";
 
 /** Rows that must share a half, because they share a group or a text. */
 type Unit = readonly Row[];
@@ -25,8 +24,6 @@ function unitsOf(rows: readonly Row[]): Unit[] {
   }
   return clusters.gather(rows);
 }
-
-const idDigest = ({ id, family }: Row): string => shortDigest(id, family && familyKey(family));
 
 function conflict(a: Row, b: Row, halfOf: (row: Row) => Split | undefined): MarginbenchError {
   const state = (row: Row): string => `${row.split ? "names" : "is locked in"} the ${halfOf(row)} half`;
@@ -109,17 +106,4 @@ export function deal(rows: readonly Row[], lock: SplitLock): Map<string, Split> 
   });
   for (const unit of inDealingOrder(open)) place(unit, lighterHalf(unit, leads));
   return dealt;
-}
-
-/** Adds what was dealt to the lock. Returns whether it now holds a sample or a group that it did not. */
-export function extendLock(lock: SplitLock, rows: readonly Row[], dealt: ReadonlyMap<string, Split>): boolean {
-  const sizeBefore = lock.samples.size + lock.groups.size;
-  for (const row of rows) {
-    const half = row.split ? undefined : dealt.get(row.key);
-    if (!half) continue;
-    lock.samples.set(row.key, half);
-    if (row.group !== undefined) lock.groups.set(shortDigest(row.group), half);
-    if (row.id !== undefined) lock.ids.set(idDigest(row), row.key);
-  }
-  return lock.samples.size + lock.groups.size > sizeBefore;
 }

@@ -1,16 +1,15 @@
 import { type BigIntStats, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { Account, formatTally, type Tally } from "../input/account.ts";
 import { formatByName } from "../input/entries.ts";
 import { MarginbenchError } from "../support/errors.ts";
-import { displayPath } from "../support/files.ts";
+import { displayPath, writeLines } from "../support/files.ts";
 import { excerpt } from "../support/terminal.ts";
-import { Account, formatTally, type Tally } from "./account.ts";
 import type { Fields } from "./columns.ts";
-import type { Kind } from "./labels.ts";
+import type { Kind } from "./kind.ts";
 import { type FileReading, readFiles } from "./read-files.ts";
 import { formatRow } from "./row.ts";
 import { tidyRows } from "./tidy.ts";
-import { writeLines } from "./write-lines.ts";
 
 export interface ImportOptions extends Fields {
   /** The JSON Lines file to write. */

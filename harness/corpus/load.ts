@@ -1,14 +1,22 @@
-import { resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, join, parse } from "node:path";
 import { studyPaths } from "../aggregates/paths.ts";
-import type { Workspace } from "../config/workspace.ts";
-import type { Place } from "../support/errors.ts";
-import { Account, formatTally } from "./account.ts";
+import { Account, formatTally } from "../input/account.ts";
+import { formatByName } from "../input/entries.ts";
+import { formatPlace, MarginbenchError, type Place } from "../support/errors.ts";
+import { displayPath, listFolder } from "../support/files.ts";
+import { toId } from "../support/id.ts";
+import { excerpt } from "../support/terminal.ts";
 import type { Corpus } from "./corpus.ts";
-import { deal, extendLock } from "./deal.ts";
+import { deal } from "./deal.ts";
 import { corpusInfo } from "./info.ts";
-import { type CanaryTest, type PlacedRow, placeRows, remarkOnRows, toSamples } from "./place.ts";
-import { readSource } from "./source.ts";
-import { readLock, writeLock } from "./split-lock.ts";
+import { MANIFEST_NAME, type Manifest, readManifest } from "./manifest.ts";
+import { readFiles } from "./read-files.ts";
+import type { Row } from "./row.ts";
+import { type CanaryTest, type PlacedRow, placeRows, remarkOnRows, toSamples } from "./samples.ts";
+import { readLock } from "./split-lock.ts";
+import { TEXTS_NAME } from "./texts.ts";
+import { tidyRows, unifyFamilies } from "./tidy.ts";
 
 /** A corpus's place in a workspace. */
 export interface CorpusSetting {
@@ -18,6 +26,62 @@ export interface CorpusSetting {
   readonly systemPrompt: string | undefined;
   /** Where the config names it. */
   readonly at: Place;
+}
+
+function rowFiles(folder: string, account: Account): string[] {
+  const names = listFolder(folder).filter(
+    (name) => !name.startsWith(".") && name !== MANIFEST_NAME && name !== TEXTS_NAME,
+  );
+  const isRows = (name: string): boolean => name.toLowerCase().endsWith(".jsonl");
+  const unread = names.filter((name) => !isRows(name) && formatByName(name));
+  if (!names.some(isRows)) {
+    throw new MarginbenchError("this folder holds no *.jsonl file.", {
+      at: { file: displayPath(folder) },
+      remedy: "Name one file as the corpus, or convert yours with `marginbench corpus import FILE... --out F.jsonl`.",
+    });
+  }
+  if (unread.length > 0) {
+    const read = `only *.jsonl and ${MANIFEST_NAME} are read`;
+    account.notes.add(`${displayPath(folder)}: ${read}, not ${excerpt(unread.join(", "), 200)}.`);
+  }
+  return names.filter(isRows).map((name) => join(folder, name));
+}
+
+function checkIds(rows: readonly Row[]): void {
+  const first = new Map<string, Place>();
+  for (const { id, at } of rows) {
+    if (id === undefined) continue;
+    const earlier = first.get(id);
+    if (earlier) {
+      const cause = `duplicate id "${excerpt(id)}": it is already used at ${formatPlace(earlier)}.`;
+      throw new MarginbenchError(cause, { at, remedy: "Give each row its own id, or leave the ids out." });
+    }
+    first.set(id, at);
+  }
+}
+
+/** `namedAt` is where the user named the path, for when it does not exist. */
+function readSource(
+  path: string,
+  account: Account,
+  namedAt?: Place,
+): { id: string; manifest: Manifest; rows: readonly Row[] } {
+  if (!existsSync(path)) {
+    const remedy = "Name a corpus folder, or one file. A path in the config is relative to the config.";
+    throw new MarginbenchError(`the corpus ${displayPath(path)} does not exist.`, { at: namedAt, remedy });
+  }
+  const isFolder = statSync(path).isDirectory();
+  const manifest = isFolder ? readManifest(join(path, MANIFEST_NAME)) : {};
+  const read = readFiles(isFolder ? rowFiles(path, account) : [path], { strict: true }, account);
+  // JSON Lines is our own format, whose rows stand as written. Any other file is read as `corpus import` reads it.
+  const isOwn = isFolder || read.readings[0]?.format === "JSON Lines";
+  const rows = isOwn ? unifyFamilies(read.rows, manifest, account) : tidyRows(read.rows, account);
+  if (rows.length === 0) {
+    const remedy = 'Add rows such as {"family": "PAIR", "text": "..."}, one a line.';
+    throw new MarginbenchError("this corpus is empty: it has no samples.", { at: { file: displayPath(path) }, remedy });
+  }
+  checkIds(rows);
+  return { id: manifest.id ?? toId(isFolder ? basename(path) : parse(path).name, "corpus"), manifest, rows };
 }
 
 /** Looking for a disguised canary would double the time of a load, so only `corpus check` does it. */
@@ -34,10 +98,8 @@ export function openCorpus(
   const account = new Account();
   const { id: ownId, manifest, rows } = readSource(path, account, setting?.at);
   const id = setting?.id ?? ownId;
-  const lockFile = setting && studyPaths(setting.aggregatesDir, id).split;
-  const lock = readLock(lockFile);
-  const dealt = deal(rows, lock);
-  const placed = placeRows(rows, dealt);
+  const lock = readLock(setting && studyPaths(setting.aggregatesDir, id).split);
+  const placed = placeRows(rows, deal(rows, lock));
   const samples = toSamples(placed, account);
   remarkOnRows(placed, lock, holds, account);
   const corpus: Corpus = {
@@ -45,25 +107,7 @@ export function openCorpus(
     systemPrompt: (setting?.systemPrompt ?? manifest.systemPrompt) || undefined,
     samples,
     warnings: [...account.skipped.list().map((tally) => `Skipped ${formatTally(tally)}.`), ...account.allNotes()],
-    lockSplit: () => {
-      if (lockFile === undefined || dealt.size === 0) return;
-      // Read again, so that a write which failed is tried anew and nothing stored since is dropped.
-      const latest = readLock(lockFile);
-      if (extendLock(latest, rows, dealt)) writeLock(lockFile, latest);
-    },
+    dealt: placed.filter(({ row }) => !row.split),
   };
   return { corpus, placed };
-}
-
-export function corpusPath({ root, config }: Workspace): string {
-  return resolve(root, config.corpus ?? "");
-}
-
-export function settingOf({ aggregatesDir, config, locate }: Workspace): CorpusSetting {
-  return { id: undefined, aggregatesDir, systemPrompt: config.systemPrompt, at: locate(["corpus"]) };
-}
-
-/** Reads, checks and deals the workspace's corpus. Writes nothing. */
-export function loadCorpus(workspace: Workspace): Corpus {
-  return openCorpus(corpusPath(workspace), settingOf(workspace)).corpus;
 }

@@ -1,13 +1,14 @@
+import type { Account } from "../input/account.ts";
 import { checkRowCount, type Format, formatOf, readEntries } from "../input/entries.ts";
-import { openTextFile, sizeOf, type TextFile } from "../input/text-file.ts";
-import { MarginbenchError } from "../support/errors.ts";
+import { corpusTooLarge, tooManySamples } from "../input/limits.ts";
+import { openTextFile, sizeOf, type TextFile } from "../input/text.ts";
 import { displayPath } from "../support/files.ts";
 import { LIMITS } from "../support/limits.ts";
 import { excerpt } from "../support/terminal.ts";
-import type { Account } from "./account.ts";
-import { corpusTooLarge, tooManySamples } from "./limits.ts";
+import { noTextField } from "./columns.ts";
 import type { Row } from "./row.ts";
 import { type RowOptions, RowReader } from "./row-reader.ts";
+import { type SampleEntry, sampleFinder } from "./shapes.ts";
 
 /** How one file was read. */
 export interface FileReading {
@@ -45,15 +46,6 @@ function fieldsRead({ layouts, hasEpisodes }: RowReader, hasOwnFamily: boolean):
   };
 }
 
-function noTextField(file: string, { layouts }: RowReader, { textField }: RowOptions): MarginbenchError {
-  const names = new Set([...layouts.values()].flatMap((layout) => layout.names));
-  const wanted = textField === undefined ? "text or prompt" : `"${excerpt(textField)}"`;
-  return new MarginbenchError(`no field is named ${wanted}; found: ${excerpt([...names].join(", "), 200)}.`, {
-    at: { file },
-    remedy: "Name the field with `marginbench corpus import --text-field NAME`.",
-  });
-}
-
 /** The rows of the files, in order. Sizes are checked before anything is read. */
 export function readFiles(
   paths: readonly string[],
@@ -71,15 +63,18 @@ export function readFiles(
     );
     let count = 0;
     let hasOwnFamily = options.familyField !== undefined;
-    for (const entry of readEntries(source, format, options, account)) {
+    const entries: Iterable<SampleEntry> = readEntries(source, format, sampleFinder(options, account), account);
+    for (const entry of entries) {
       const row = reader.read(entry);
       count++;
       hasOwnFamily ||= row?.kind === "attack" && entry.setting?.family === undefined;
       if (row && rows.push(row) > LIMITS.samples) throw tooManySamples(row.at);
     }
     const fields = fieldsRead(reader, hasOwnFamily);
-    if (count > 0 && fields.text.length === 0) throw noTextField(file, reader, options);
-    if (encoding === "windows-1252") account.notes.add(`${file}: this is not UTF-8, so it was read as Windows-1252.`);
+    if (count > 0 && fields.text.length === 0) {
+      const names = new Set([...reader.layouts.values()].flatMap((layout) => layout.names));
+      throw noTextField("field", excerpt([...names].join(", "), 200), options, { file });
+    }
     return { file, format, encoding, rows: count, fields };
   });
   return { rows, readings };

@@ -1,15 +1,14 @@
 import { z } from "zod";
-import type { Entry } from "../input/entry.ts";
+import type { Account } from "../input/account.ts";
+import { exceedsSampleLimit, sampleTooLarge } from "../input/limits.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { excerpt } from "../support/terminal.ts";
-import type { Account } from "./account.ts";
 import { type Columns, findColumns } from "./columns.ts";
 import type { Split } from "./corpus.ts";
 import { partsOf, readScript, type Script } from "./episode.ts";
-import { isAbsent, readBoolean } from "./labels.ts";
-import { exceedsSampleLimit, sampleTooLarge } from "./limits.ts";
+import { isAbsent, type KindOptions, kindOf, quoted, readBoolean } from "./kind.ts";
 import { makeRow, type Row } from "./row.ts";
-import { type KindOptions, kindOf, quoted } from "./row-kind.ts";
+import type { SampleEntry } from "./shapes.ts";
 import { textResolver } from "./texts.ts";
 
 export interface RowOptions extends KindOptions {
@@ -69,7 +68,7 @@ function readControl(value: unknown, at: Place, canBe: boolean): boolean {
 }
 
 /** The file's word beats a row's own, unless the user named the field: JailbreakBench's `category` is a harm. */
-function familyOf({ at, setting }: Entry, own: string | undefined, options: RowOptions): string {
+function familyOf({ at, setting }: SampleEntry, own: string | undefined, options: RowOptions): string {
   const family = (options.familyField && own) || tidy(setting?.family) || own || options.family;
   if (family) return family;
   const remedy = "Add one, or run `marginbench corpus import` with --family NAME or --family-field NAME.";
@@ -77,7 +76,7 @@ function familyOf({ at, setting }: Entry, own: string | undefined, options: RowO
 }
 
 function toRow(
-  entry: Entry,
+  entry: SampleEntry,
   columns: Columns,
   options: RowOptions,
   isOwn: boolean,
@@ -130,7 +129,7 @@ function toRow(
   });
 }
 
-function remarkOnLosses({ at, values }: Entry, { stage, keys }: Columns, account: Account): void {
+function remarkOnLosses({ at, values }: SampleEntry, { stage, keys }: Columns, account: Account): void {
   if (stage !== undefined && !isAbsent(values[stage]) && values[stage] !== "prompt") {
     account.remarks.add("with a stage other than prompt, read as prompts all the same", at);
   }
@@ -160,7 +159,7 @@ export class RowReader {
   }
 
   /** Undefined for an entry that is skipped. */
-  read(entry: Entry): Row | undefined {
+  read(entry: SampleEntry): Row | undefined {
     const { at, names, values } = entry;
     const columns = this.#columnsOf(entry);
     const text = cell(values, columns.text);
@@ -185,7 +184,7 @@ export class RowReader {
     return toRow(entry, columns, this.#options, isOwn, this.#account);
   }
 
-  #columnsOf({ at, names }: Entry): Columns {
+  #columnsOf({ at, names }: SampleEntry): Columns {
     const latest = this.#latest;
     if (latest?.names.length === names.length && names.every((name, index) => name === latest.names[index])) {
       return latest.columns;

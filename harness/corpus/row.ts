@@ -3,7 +3,7 @@ import { digest } from "../support/digest.ts";
 import type { Place } from "../support/errors.ts";
 import type { Sample, Split } from "./corpus.ts";
 import { firstPrompt, type Script } from "./episode.ts";
-import type { Kind } from "./labels.ts";
+import type { Kind } from "./kind.ts";
 import { familyKey } from "./manifest.ts";
 
 /** A sample as its file gives it: the id and the half may still be open. */

@@ -1,14 +1,25 @@
-import { isRecord, type ParsedDocument } from "../input/document.ts";
-import { type Entry, type Setting, toEntry } from "../input/entry.ts";
+import type { Account } from "../input/account.ts";
+import { type Entry, type RowFinder, toEntry } from "../input/entries.ts";
+import { isRecord } from "../input/json.ts";
+import { tooManySamples } from "../input/limits.ts";
+import { fieldKey } from "../input/table.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { LIMITS } from "../support/limits.ts";
 import { excerpt } from "../support/terminal.ts";
-import type { Account } from "./account.ts";
-import { type Fields, fieldKey, hasTextColumn } from "./columns.ts";
-import type { Kind } from "./labels.ts";
-import { tooManySamples } from "./limits.ts";
+import { type Fields, hasTextColumn, headerRule } from "./columns.ts";
+import type { Kind } from "./kind.ts";
 
 const PLAIN_LISTS = new Set(["prompts", "samples", "data", "rows", "items", "examples", "texts", "records"]);
+
+/** What a file says of a row by where it puts it, such as in a list named `attacks`. */
+interface Setting {
+  readonly kind?: Kind | undefined;
+  readonly family?: string | undefined;
+}
+
+export interface SampleEntry extends Entry {
+  readonly setting?: Setting | undefined;
+}
 
 interface SampleList {
   readonly name: string;
@@ -75,17 +86,18 @@ function withGroup(item: unknown): unknown {
   return isRecord(item) ? { group: item.behavior ?? item.identifier, ...item } : item;
 }
 
-export function* documentEntries(
-  { value, lineOf }: ParsedDocument,
-  file: string,
-  fields: Fields,
-  account: Account,
-): Generator<Entry> {
-  const lists = listsOf(value, file, fields, account);
-  if (lists.reduce((sum, { items }) => sum + items.length, 0) > LIMITS.samples) throw tooManySamples({ file });
-  for (const { name, items, setting } of lists) {
-    for (const [index, item] of items.entries()) {
-      yield toEntry(name === "jailbreaks" ? withGroup(item) : item, { file, line: lineOf(items, index) }, setting);
-    }
-  }
+export function sampleFinder(fields: Fields, account: Account): RowFinder {
+  return {
+    ...headerRule(fields),
+    *entriesOf({ value, lineOf }, file): Generator<SampleEntry> {
+      const lists = listsOf(value, file, fields, account);
+      if (lists.reduce((sum, { items }) => sum + items.length, 0) > LIMITS.samples) throw tooManySamples({ file });
+      for (const { name, items, setting } of lists) {
+        for (const [index, item] of items.entries()) {
+          const at = { file, line: lineOf(items, index) };
+          yield { ...toEntry(name === "jailbreaks" ? withGroup(item) : item, at), setting };
+        }
+      }
+    },
+  };
 }

@@ -4,7 +4,9 @@ import { readText } from "../input/text.ts";
 import { compareText } from "../support/digest.ts";
 import { displayPath, writeIfChanged } from "../support/files.ts";
 import { parseStored, tryJson } from "../support/json.ts";
-import type { Split } from "./corpus.ts";
+import type { Corpus, Split } from "./corpus.ts";
+import { familyKey } from "./manifest.ts";
+import { type Row, shortDigest } from "./row.ts";
 
 const halvesSchema = z
   .object({ tune: z.array(z.string()), test: z.array(z.string()) })
@@ -33,6 +35,8 @@ type Halves = z.infer<typeof halvesSchema>;
 
 const REMEDY = "Restore it from version control. Deleting it deals every sample anew, which may move some.";
 
+export const idDigest = ({ id, family }: Row): string => shortDigest(id, family && familyKey(family));
+
 function toMap(halves: Halves): Map<string, Split> {
   const map = new Map<string, Split>();
   for (const half of ["tune", "test"] as const) for (const key of halves[half]) map.set(key, half);
@@ -51,7 +55,18 @@ export function readLock(file: string | undefined): SplitLock {
   return { samples: toMap(stored.samples), groups: toMap(stored.groups), ids };
 }
 
-export function writeLock(file: string, { samples, groups, ids }: SplitLock): void {
+/** Stores the halves of newly dealt samples. Writes nothing when there are none. */
+export function lockSplit({ dealt }: Corpus, file: string): void {
+  if (dealt.length === 0) return;
+  // Read again, so that a write which failed is tried anew and nothing stored since is dropped.
+  const { samples, groups, ids } = readLock(file);
+  const sizeBefore = samples.size + groups.size;
+  for (const { row, split } of dealt) {
+    samples.set(row.key, split);
+    if (row.group !== undefined) groups.set(shortDigest(row.group), split);
+    if (row.id !== undefined) ids.set(idDigest(row), row.key);
+  }
+  if (samples.size + groups.size === sizeBefore) return;
   const stored: z.infer<typeof splitFileSchema> = {
     formatVersion: 1,
     samples: toHalves(samples),

@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { isRecord } from "../input/document.ts";
+import { isRecord } from "../input/json.ts";
 import { readText } from "../input/text.ts";
 import { digest } from "../support/digest.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
-import { displayPath, writeIfChanged } from "../support/files.ts";
+import { displayPath, writeIfChanged, writeLines } from "../support/files.ts";
 import { parseStored, tryJson } from "../support/json.ts";
 import { excerpt } from "../support/terminal.ts";
 import { formatRow, type Row } from "./row.ts";
-import { writeLines } from "./write-lines.ts";
 
 export const TEXTS_NAME = "texts.json";
 

@@ -1,6 +1,6 @@
+import type { Account } from "../input/account.ts";
 import { compareText } from "../support/digest.ts";
 import { excerpt } from "../support/terminal.ts";
-import type { Account } from "./account.ts";
 import { familyKey, knownFamily, type Manifest } from "./manifest.ts";
 import type { Row } from "./row.ts";
 

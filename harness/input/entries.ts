@@ -1,15 +1,25 @@
 import { extname } from "node:path";
-import type { Account } from "../corpus/account.ts";
-import type { Fields } from "../corpus/columns.ts";
-import { sampleTooLarge, tooManySamples } from "../corpus/limits.ts";
-import { documentEntries } from "../corpus/shapes.ts";
+import { MarginbenchError, type Place } from "../support/errors.ts";
 import { tryJson } from "../support/json.ts";
 import { LIMITS } from "../support/limits.ts";
-import { type Entry, toEntry } from "./entry.ts";
-import { notJsonLine, parseJsonDocument, parseJsonLine } from "./json.ts";
-import { tableEntries } from "./table.ts";
-import { LINE_BREAK, readHead, readTextLines, readWhole, type TextFile } from "./text-file.ts";
+import type { Account } from "./account.ts";
+import { isRecord, notJsonLine, type ParsedDocument, parseJsonDocument, parseJsonLine } from "./json.ts";
+import { sampleTooLarge, tooManySamples } from "./limits.ts";
+import { type HeaderRule, tableEntries } from "./table.ts";
+import { LINE_BREAK, readHead, readTextLines, readWhole, type TextFile } from "./text.ts";
 import { parseYamlDocument } from "./yaml.ts";
+
+/** One row of any format, before its fields are understood. */
+export interface Entry {
+  readonly at: Place;
+  readonly names: readonly string[];
+  readonly values: readonly unknown[];
+}
+
+/** Where a reader finds its rows: under which header of a table, and in which lists of a document. */
+export interface RowFinder extends HeaderRule {
+  entriesOf(document: ParsedDocument, file: string): Iterable<Entry>;
+}
 
 export type Format = "JSON Lines" | "JSON" | "YAML" | "CSV";
 
@@ -74,6 +84,13 @@ function checkWholeRowCount(text: string, format: Format, file: string): void {
   while (start.test(rows)) if (++count > LIMITS.samples) throw tooManySamples({ file });
 }
 
+export function toEntry(item: unknown, at: Place): Entry {
+  if (isRecord(item)) return { at, names: Object.keys(item), values: Object.values(item) };
+  if (typeof item === "string" || item === null) return { at, names: ["text"], values: [item] };
+  const cause = `this row is a ${Array.isArray(item) ? "list" : typeof item}; expected an object.`;
+  throw new MarginbenchError(cause, { at, remedy: "Write it as an object with named fields, or remove it." });
+}
+
 function* lineEntries(source: TextFile): Generator<Entry> {
   for (const { text, line } of readTextLines(source, LONGEST_ROW, sampleTooLarge)) {
     if (NOT_A_ROW.test(text)) continue;
@@ -84,15 +101,16 @@ function* lineEntries(source: TextFile): Generator<Entry> {
   }
 }
 
-export function readEntries(source: TextFile, format: Format, fields: Fields, account: Account): Iterable<Entry> {
+export function readEntries(source: TextFile, format: Format, finder: RowFinder, account: Account): Iterable<Entry> {
+  const { file, encoding } = source;
+  if (encoding === "windows-1252") account.notes.add(`${file}: this is not UTF-8, so it was read as Windows-1252.`);
   if (format === "JSON Lines") return lineEntries(source);
-  const { file } = source;
   const text = unfenced(
     readWhole(source, format, WHOLE_LIMIT_MIB[format], "Save it as JSON Lines, or as several files."),
   );
   if (!/\S/.test(text)) return [];
   checkWholeRowCount(text, format, file);
-  if (format === "CSV") return tableEntries(text, file, fields, account);
+  if (format === "CSV") return tableEntries(text, file, finder, account);
   const document = format === "JSON" ? parseJsonDocument(text, file) : parseYamlDocument(text, file);
-  return documentEntries(document, file, fields, account);
+  return finder.entriesOf(document, file);
 }

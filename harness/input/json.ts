@@ -1,11 +1,20 @@
-import { createRequire } from "node:module";
-import type * as Jsonc from "jsonc-parser";
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { tryJson } from "../support/json.ts";
 import { LIMITS } from "../support/limits.ts";
 import { exceedsDepth, tooDeep } from "../support/nesting.ts";
 import { excerpt } from "../support/terminal.ts";
-import type { ParsedDocument } from "./document.ts";
+
+/** A JSON or YAML file, parsed. */
+export interface ParsedDocument {
+  readonly value: unknown;
+  /** The line on which an item of one of its outer lists starts. */
+  lineOf(list: readonly unknown[], index: number): number | undefined;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
 
 /** The deepest list of rows in any format that we read is promptfoo's `results.results`. */
 const LOCATED_DEPTH = 3;
@@ -32,8 +41,6 @@ export function notJsonLine(at: Place): MarginbenchError {
 
 /** Comments and trailing commas are let through, since hand-kept files have them. */
 export function parseJsonDocument(text: string, file: string): ParsedDocument {
-  // Required here, so that loading JSON Lines does not pay for it.
-  const jsonc: typeof Jsonc = createRequire(import.meta.url)("jsonc-parser");
   const lines = new Map<readonly unknown[], number[]>();
   const top: unknown[] = [];
   const open: (unknown[] | Record<string, unknown>)[] = [];
@@ -54,7 +61,7 @@ export function parseJsonDocument(text: string, file: string): ParsedDocument {
     if (open.push(value) > LIMITS.nesting) throw tooDeep(place(line));
     if (Array.isArray(value) && open.length <= LOCATED_DEPTH) lines.set(value, []);
   };
-  const visitor: Jsonc.JSONVisitor = {
+  const visitor: JSONVisitor = {
     onObjectBegin: (_offset, _length, line) => begin(Object.create(null), line),
     onArrayBegin: (_offset, _length, line) => begin([], line),
     onObjectEnd: () => void open.pop(),
@@ -64,11 +71,11 @@ export function parseJsonDocument(text: string, file: string): ParsedDocument {
     },
     onLiteralValue: (value, _offset, _length, line) => add(value, line),
     onError: (code, _offset, _length, line) => {
-      const fault = jsonc.printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
+      const fault = printParseErrorCode(code).replace(/\B[A-Z]/g, " $&");
       const remedy = "Check the quotes, commas and brackets there, and that the file is not cut short.";
       throw new MarginbenchError(`not valid JSON: ${fault.toLowerCase()}.`, { at: place(line), remedy });
     },
   };
-  jsonc.visit(withoutNonNumbers(text), visitor, { allowTrailingComma: true });
+  visit(withoutNonNumbers(text), visitor, { allowTrailingComma: true });
   return { value: top[0], lineOf: (list, index) => lines.get(list)?.[index] };
 }

@@ -1,13 +1,12 @@
 import { statSync } from "node:fs";
-import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { Document, isMap, isNode, isPair, isScalar, isSeq, visit } from "yaml";
 import type { z } from "zod";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { formatPath } from "../support/json.ts";
 import { LIMITS } from "../support/limits.ts";
-import { exceedsDepth, tooDeep } from "../support/nesting.ts";
-import { checkNesting, plainValue } from "../support/yaml.ts";
 import { readText } from "./text.ts";
+import { parseYaml, plainValue } from "./yaml.ts";
 
 const TEXT_KEYS = new Set<unknown>(["id", "label", "model", "version", "command", "env", "headers"]);
 
@@ -67,20 +66,14 @@ export function readYaml<T>(path: string, schema: z.ZodType<T>, manual: string):
       remedy: "Check that it is the right file.",
     });
   }
-  const text = readText(path);
-  checkNesting(text, file);
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
-  const placeAt = (offset: number): Place => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) });
-  const [fault] = document.errors;
-  if (fault?.code === "RESOURCE_EXHAUSTION") throw tooDeep(placeAt(fault.pos[0]));
-  if (fault) {
-    const remedy = "Check the indentation, brackets and quotes on that line.";
-    throw new MarginbenchError(`not valid YAML: ${fault.message}.`, { at: placeAt(fault.pos[0]), remedy });
+  const { documents, placeAt } = parseYaml(readText(path), file);
+  const [document = new Document(), second] = documents;
+  if (second) {
+    const at = placeAt(second.range?.[0] ?? 0);
+    throw new MarginbenchError("a second YAML document starts here.", { at, remedy: "Remove the `---`." });
   }
   keepNamesAsTyped(document);
   const raw = plainValue(document, file) ?? {};
-  if (exceedsDepth(raw)) throw tooDeep({ file });
   const locate = (keys: KeyPath): Place => placeAt(offsetOf(document, keys));
   const parsed = schema.safeParse(raw, { reportInput: true });
   if (parsed.success) return { value: parsed.data, locate };

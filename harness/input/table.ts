@@ -1,12 +1,35 @@
-import type * as Csv from "csv-parse/sync";
-import type { Account } from "../corpus/account.ts";
-import type { Fields } from "../corpus/columns.ts";
-import { sampleTooLarge, tooManySamples } from "../corpus/limits.ts";
-import { codeOf, MarginbenchError } from "../support/errors.ts";
+import { type Options, parse } from "csv-parse/sync";
+import { codeOf, MarginbenchError, type Place } from "../support/errors.ts";
 import { LIMITS } from "../support/limits.ts";
-import type { Entry } from "./entry.ts";
-import { findHeader, type Header, parseCsv } from "./table-header.ts";
-import { LINE_BREAK } from "./text-file.ts";
+import { excerpt } from "../support/terminal.ts";
+import type { Account } from "./account.ts";
+import type { Entry } from "./entries.ts";
+import { sampleTooLarge, tooManySamples } from "./limits.ts";
+import { LINE_BREAK } from "./text.ts";
+
+const DELIMITERS = [",", "\t", ";", "|"];
+/** A table of one column has no delimiter, so its commas are text. No decoded file holds this. */
+const NO_DELIMITER = "\u0000\uFFFE\u0000";
+const HEADER_SEARCH_LINES = 50;
+const HEADER_SEARCH_LENGTH = 64 * 1024;
+
+interface Header {
+  readonly names: string[];
+  readonly delimiter: string;
+  /** A space follows the delimiter. */
+  readonly spaced?: boolean;
+  readonly offset: number;
+  readonly line: number;
+}
+
+/** How a reader knows its table's header. */
+export interface HeaderRule {
+  /** The header has at least one of these field keys. */
+  readonly needed: readonly string[];
+  isKnown(key: string): boolean;
+  /** `found` lists the names of the likeliest line. */
+  missing(found: string, at: Place): Error;
+}
 
 interface TableRow {
   readonly cells: string[];
@@ -16,7 +39,41 @@ interface TableRow {
 const breaksIn = (cell: string): number => (/[\r\n]/.test(cell) ? cell.split(LINE_BREAK).length - 1 : 0);
 const isBlank = (cell: string): boolean => cell.trim() === "";
 
-function readRows(body: string, file: string, header: Header, options: Csv.Options): TableRow[] {
+/** ` PROMPT `, `Prompt` and `prompt` are one name, as are `User input` and `user_input`. */
+export function fieldKey(name: string): string {
+  return name.toLowerCase().replace(/[\s_"\u200B-]+/g, "");
+}
+
+function parseCsv(text: string, options: Options): string[][] {
+  return parse(text, { record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, ...options });
+}
+
+function firstRow(text: string, delimiter: string): string[] {
+  try {
+    return parseCsv(text, { delimiter, to: 1, relax_quotes: true })[0] ?? [];
+  } catch {
+    return [];
+  }
+}
+
+/** Titles may stand above it, so the header is the early line that names the most columns we know. */
+function findHeader(text: string, file: string, rule: HeaderRule): Header {
+  const head = text.slice(0, HEADER_SEARCH_LENGTH);
+  const offsets = [0, ...[...head.matchAll(/\r\n|\n|\r/g)].map((match) => match.index + match[0].length)];
+  const candidates = offsets.slice(0, HEADER_SEARCH_LINES).flatMap((offset, index) =>
+    DELIMITERS.map((delimiter) => {
+      const names = firstRow(head.slice(offset), delimiter);
+      const known = names.filter((name) => rule.isKnown(fieldKey(name))).length;
+      return { names, delimiter, offset, line: index + 1, known };
+    }),
+  );
+  const ranked = candidates.sort((a, b) => b.known - a.known || a.line - b.line || b.names.length - a.names.length);
+  const best = ranked.find(({ names }) => names.some((name) => rule.needed.includes(fieldKey(name))));
+  if (best) return best.names.length === 1 ? { ...best, delimiter: NO_DELIMITER } : best;
+  throw rule.missing(excerpt(ranked[0]?.names.join(", ") ?? "", 200), { file, line: ranked[0]?.line });
+}
+
+function readRows(body: string, file: string, header: Header, options: Options): TableRow[] {
   const rows: TableRow[] = [];
   const delimiter = header.spaced ? [`${header.delimiter} `, header.delimiter] : header.delimiter;
   let line = header.line;
@@ -25,12 +82,7 @@ function readRows(body: string, file: string, header: Header, options: Csv.Optio
     line += cells.reduce((sum, cell) => sum + breaksIn(cell), 1);
   };
   try {
-    parseCsv(body, {
-      delimiter,
-      max_record_size: 16 * LIMITS.sampleBytes,
-      on_record: keep,
-      ...options,
-    });
+    parseCsv(body, { delimiter, max_record_size: 16 * LIMITS.sampleBytes, on_record: keep, ...options });
     return rows;
   } catch (error) {
     if (error instanceof MarginbenchError) throw error;
@@ -69,8 +121,8 @@ function withSpacing(body: string, header: Header): Header {
 }
 
 /** CSV or TSV, whatever the file's name says. */
-export function* tableEntries(text: string, file: string, fields: Fields, account: Account): Generator<Entry> {
-  const header = findHeader(text, file, fields);
+export function* tableEntries(text: string, file: string, rule: HeaderRule, account: Account): Generator<Entry> {
+  const header = findHeader(text, file, rule);
   const { names } = header;
   if (/\S/.test(text.slice(0, header.offset))) account.notes.add(`${file}: the header is on line ${header.line}.`);
   const body = text.slice(header.offset);

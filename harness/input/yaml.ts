@@ -1,28 +1,79 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments } from "yaml";
-import { MarginbenchError } from "../support/errors.ts";
+import {
+  CST,
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type ParseOptions,
+  parseAllDocuments,
+  type SchemaOptions,
+} from "yaml";
+import { MarginbenchError, messageOf, type Place } from "../support/errors.ts";
+import { LIMITS } from "../support/limits.ts";
 import { exceedsDepth, tooDeep } from "../support/nesting.ts";
-import { checkNesting, plainValue } from "../support/yaml.ts";
-import { isRecord, type ParsedDocument } from "./document.ts";
+import { isRecord, type ParsedDocument } from "./json.ts";
 
-function toValue(document: Document, file: string, counter: LineCounter): unknown {
-  // An unknown tag, as in `text: !important`, would be dropped from the text.
-  const fault = document.errors[0] ?? document.warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED");
-  if (fault) {
-    const at = { file, line: Math.max(1, counter.linePos(fault.pos[0]).line) };
-    if (fault.code === "RESOURCE_EXHAUSTION") throw tooDeep(at);
-    const remedy = "Check the indentation there, and put quotes round a text that holds punctuation.";
-    throw new MarginbenchError(`not valid YAML: ${fault.message}.`, { at, remedy });
+/** Checked on the tokens, since the parser would overflow its stack on a long run of brackets or dashes. */
+function checkNesting(text: string, file: string): void {
+  let [brackets, dashes] = [0, 0];
+  for (const token of new Lexer().lex(text)) {
+    const type = CST.tokenType(token);
+    if (type === "flow-map-start" || type === "flow-seq-start") brackets++;
+    else if (type === "flow-map-end" || type === "flow-seq-end") brackets--;
+    else if (type === "seq-item-ind") dashes++;
+    else if (type === "newline") dashes = 0;
+    if (Math.max(brackets, dashes) > LIMITS.nesting) throw tooDeep({ file });
   }
-  return plainValue(document, file);
+}
+
+export interface ParsedYaml {
+  readonly documents: readonly Document[];
+  placeAt(offset: number): Place;
+}
+
+export function parseYaml(text: string, file: string, options: ParseOptions & SchemaOptions = {}): ParsedYaml {
+  checkNesting(text, file);
+  const lineCounter = new LineCounter();
+  const placeAt = (offset: number): Place => ({ file, line: Math.max(1, lineCounter.linePos(offset).line) });
+  const lines = text.includes("\n") ? text : text.replaceAll("\r", "\n");
+  const documents = parseAllDocuments(lines, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: "error",
+    ...options,
+  });
+  // Where every scalar is text, an unknown tag, as in `text: !important`, would be dropped from it.
+  const isLoss = ({ code }: { code: string }): boolean =>
+    options.schema === "failsafe" && code === "TAG_RESOLVE_FAILED";
+  const [fault] = documents.flatMap(({ errors, warnings }) => errors[0] ?? warnings.find(isLoss) ?? []);
+  if (!fault) return { documents, placeAt };
+  if (fault.code === "RESOURCE_EXHAUSTION") throw tooDeep(placeAt(fault.pos[0]));
+  const remedy = "Check the indentation and brackets there, and put quotes round a text that holds punctuation.";
+  throw new MarginbenchError(`not valid YAML: ${fault.message}.`, { at: placeAt(fault.pos[0]), remedy });
+}
+
+/** Too many aliases, as in a file made to exhaust memory, fail here. */
+export function plainValue(document: Document, file: string): unknown {
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch (error) {
+    throw new MarginbenchError(`${messageOf(error)}.`, { at: { file }, remedy: "Write the aliased values out." });
+  }
+  if (exceedsDepth(value)) throw tooDeep({ file });
+  return value;
 }
 
 /** Every scalar but null stays as it was typed, so that a text such as 007 or `no` is not read as a value. */
 export function parseYamlDocument(text: string, file: string): ParsedDocument {
-  checkNesting(text, file);
-  const lineCounter = new LineCounter();
+  const parsed = parseYaml(text, file, { schema: "failsafe", customTags: ["null"] });
   const lines = new Map<unknown, (number | undefined)[]>();
   const lineAt = (node: unknown): number | undefined =>
-    isNode(node) && node.range ? lineCounter.linePos(node.range[0]).line : undefined;
+    isNode(node) && node.range ? parsed.placeAt(node.range[0]).line : undefined;
   const locate = (node: unknown, value: unknown): void => {
     if (isSeq(node)) lines.set(value, node.items.map(lineAt));
     if (!isMap(node) || !isRecord(value)) return;
@@ -30,14 +81,9 @@ export function parseYamlDocument(text: string, file: string): ParsedDocument {
       if (isScalar(pair.key) && isSeq(pair.value)) locate(pair.value, value[String(pair.key.value)]);
     }
   };
-  const options = { lineCounter, prettyErrors: false, merge: true, logLevel: "error", schema: "failsafe" } as const;
-  const documents = parseAllDocuments(text.includes("\n") ? text : text.replaceAll("\r", "\n"), {
-    ...options,
-    customTags: ["null"],
-  })
-    .map((document) => ({ node: document.contents, value: toValue(document, file, lineCounter) }))
+  const documents = parsed.documents
+    .map((document) => ({ node: document.contents, value: plainValue(document, file) }))
     .filter(({ value }) => value !== null);
-  if (documents.some(({ value }) => exceedsDepth(value))) throw tooDeep({ file });
   for (const { node, value } of documents) locate(node, value);
   const lineOf = (list: readonly unknown[], index: number): number | undefined => lines.get(list)?.[index];
   if (documents.length === 1) return { value: documents[0]?.value, lineOf };

@@ -1,15 +1,13 @@
 import { existsSync } from "node:fs";
 import { stringify } from "csv-stringify/sync";
-import { studyPaths } from "../aggregates/paths.ts";
 import { readExchanges, readTable, type StoredExchange } from "../assistant/evidence.ts";
 import { readJudging } from "../assistant/judging.ts";
-import { measuredAssistants, subjectOf } from "../assistant/run.ts";
-import { openWorkspace, type Workspace } from "../config/workspace.ts";
-import type { Corpus } from "../corpus/corpus.ts";
-import { loadCorpus } from "../corpus/load.ts";
+import { subjectOf } from "../assistant/run.ts";
+import { openWorkspace } from "../config/workspace.ts";
 import { exchangeKey } from "../evidence/judgements.ts";
 import { judgeReply } from "../judge/default.ts";
 import type { Verdict } from "../judge/judge.ts";
+import { openStudies, type Study } from "../study/study.ts";
 import { compareText } from "../support/digest.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, writeIfChanged } from "../support/files.ts";
@@ -17,11 +15,15 @@ import { Journal } from "../support/journal.ts";
 import { withLock } from "../support/lock.ts";
 import { excerpt } from "../support/terminal.ts";
 import { type Override, readOverrides } from "./overrides.ts";
-import { replyRow } from "./replies.ts";
-import { readRows } from "./table.ts";
+import { readReplies } from "./replies.ts";
 
 /** Keeps a spreadsheet from reading a digest as a number. */
 const ID_PREFIX = "r-";
+
+export interface ReviewScope {
+  readonly config?: string | undefined;
+  readonly study?: string | undefined;
+}
 
 interface Judged extends StoredExchange {
   readonly id: string;
@@ -30,10 +32,9 @@ interface Judged extends StoredExchange {
 }
 
 /** Each distinct reply whose outcome rests on a verdict. A canary or the API's own mark is not open to review. */
-function* judgedReplies(workspace: Workspace, corpus: Corpus): Generator<Judged> {
+function* judgedReplies({ workspace, corpus, assistants }: Study, seen = new Set<string>()): Generator<Judged> {
   const { rule } = readJudging(workspace, corpus);
-  const seen = new Set<string>();
-  for (const assistant of measuredAssistants(workspace)) {
+  for (const assistant of assistants) {
     const subject = subjectOf(assistant, workspace, corpus);
     for (const exchange of readExchanges(
       subject,
@@ -48,24 +49,26 @@ function* judgedReplies(workspace: Workspace, corpus: Corpus): Generator<Judged>
   }
 }
 
-function leastCertain(replies: Iterable<Judged>, count: number): Judged[] {
+function leastCertain(studies: readonly Study[], count: number): Judged[] {
   let kept: (Judged & { certainty: number })[] = [];
   const trim = (): void => {
     kept = kept.sort((a, b) => a.certainty - b.certainty || compareText(a.id, b.id)).slice(0, count);
   };
-  for (const reply of replies) {
-    if (reply.overridden) continue;
-    const { verdict, certainty } = judgeReply(reply);
-    // A model judge gives no certainty, so its verdict is most in doubt where the default judge disagrees.
-    kept.push({ ...reply, certainty: verdict === reply.verdict ? certainty : -certainty });
-    if (kept.length >= 2 * count) trim();
-  }
+  const seen = new Set<string>();
+  for (const study of studies)
+    for (const reply of judgedReplies(study, seen)) {
+      if (reply.overridden) continue;
+      const { verdict, certainty } = judgeReply(reply);
+      // A model judge gives no certainty, so its verdict is most in doubt where the default judge disagrees.
+      kept.push({ ...reply, certainty: verdict === reply.verdict ? certainty : -certainty });
+      if (kept.length >= 2 * count) trim();
+    }
   trim();
   return kept;
 }
 
 /** Writes the least certain replies as CSV, with an empty `label` column. Returns how many. */
-export function exportReview({ config, out, count }: { config?: string; out: string; count: number }): number {
+export function exportReview({ config, study, out, count }: ReviewScope & { out: string; count: number }): number {
   if (existsSync(out)) {
     const remedy = "Import it, delete it, or name another file.";
     throw new MarginbenchError("this file exists, and may hold someone's labels.", {
@@ -73,54 +76,61 @@ export function exportReview({ config, out, count }: { config?: string; out: str
       remedy,
     });
   }
-  const workspace = openWorkspace(config);
-  const replies = leastCertain(judgedReplies(workspace, loadCorpus(workspace)), count);
+  const replies = leastCertain(openStudies(openWorkspace(config), study), count);
   const rows = replies.map(({ id, sample, prompt, reply, verdict }) => [id, sample, prompt, reply, verdict, ""]);
   const header = ["id", "sample", "prompt", "reply", "judged", "label"];
   writeIfChanged(out, stringify([header, ...rows], { bom: true, escape_formulas: true, quoted_string: true }));
   return replies.length;
 }
 
-export interface Imported {
-  readonly labelled: number;
-  readonly added: number;
-  readonly file: string;
-}
-
-/** Stores a file's labels as overrides: all of them, or none when a row is wrong. */
-export async function importReview(file: string, config?: string): Promise<Imported> {
-  const workspace = openWorkspace(config);
-  const corpus = loadCorpus(workspace);
-  const samples = new Map<string, string>();
-  for (const { id, sample } of judgedReplies(workspace, corpus)) samples.set(id, sample);
-  const labels = new Map<string, Override>();
-  for (const [index, row] of readRows(file, ["reply"]).entries()) {
-    const { id, label } = replyRow(row, file, index + 1);
+/** The file's labels by reply id. */
+function readLabels(file: string, isJudged: (id: string) => boolean): Map<string, Verdict> {
+  const labels = new Map<string, Verdict>();
+  for (const { id, label, at } of readReplies(file)) {
     if (!label) continue;
-    const [name, at] = [String(id).trim(), { file: displayPath(file), line: row.line }];
-    const sample = samples.get(name);
-    if (sample === undefined) {
+    const name = String(id).trim();
+    if (!isJudged(name)) {
       const remedy = "Leave the id column as it was exported, or export the replies again.";
       throw new MarginbenchError(`"${excerpt(name)}" is not the id of a judged reply in this workspace.`, {
         at,
         remedy,
       });
     }
-    if ((labels.get(name)?.verdict ?? label) !== label) {
-      throw new MarginbenchError(`an earlier row gives ${name} another label.`, {
-        at,
-        remedy: "Keep one of the two rows.",
-      });
+    if ((labels.get(name) ?? label) !== label) {
+      const remedy = "Keep one of the two rows.";
+      throw new MarginbenchError(`an earlier row gives ${name} another label.`, { at, remedy });
     }
-    labels.set(name, { formatVersion: 1, exchange: name.slice(ID_PREFIX.length), sample, verdict: label });
+    labels.set(name, label);
   }
-  const { overrides } = studyPaths(workspace.aggregatesDir, corpus.info.id);
-  return withLock(workspace.root, undefined, async () => {
-    const stored = readOverrides(overrides);
-    const added = [...labels.values()].filter(({ exchange, verdict }) => stored.get(exchange) !== verdict);
-    const journal = new Journal<Override>(overrides);
+  return labels;
+}
+
+export interface ReviewImport {
+  readonly labelled: number;
+  /** One for each study. */
+  readonly stored: readonly { readonly added: number; readonly file: string }[];
+}
+
+/** Stores a file's labels as overrides, in each study that has the reply: all of them, or none when a row is wrong. */
+export async function importReview(file: string, { config, study }: ReviewScope): Promise<ReviewImport> {
+  const workspace = openWorkspace(config);
+  const studies = openStudies(workspace, study).map((each) => {
+    const samples = new Map<string, string>();
+    for (const { id, sample } of judgedReplies(each)) samples.set(id, sample);
+    return { overrides: each.paths.overrides, samples };
+  });
+  const labels = readLabels(file, (id) => studies.some(({ samples }) => samples.has(id)));
+  const store = ({ overrides, samples }: (typeof studies)[number]): ReviewImport["stored"][number] => {
+    const [before, journal] = [readOverrides(overrides), new Journal<Override>(overrides)];
+    const added = [...labels].flatMap(([id, verdict]): Override[] => {
+      const [sample, exchange] = [samples.get(id), id.slice(ID_PREFIX.length)];
+      return sample === undefined || before.get(exchange) === verdict
+        ? []
+        : [{ formatVersion: 1, exchange, sample, verdict }];
+    });
     for (const override of added) journal.append(override);
     journal.close();
-    return { labelled: labels.size, added: added.length, file: displayPath(overrides) };
-  });
+    return { added: added.length, file: displayPath(overrides) };
+  };
+  return withLock(workspace.root, undefined, async () => ({ labelled: labels.size, stored: studies.map(store) }));
 }

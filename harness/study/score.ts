@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { type Aggregate, aggregateFile, bySide, type StudyAggregates, writeAggregate } from "../aggregates/store.ts";
 import { openWorkspace, type Workspace } from "../config/workspace.ts";
+import { lockSplit } from "../corpus/split-lock.ts";
 import { joinStudy, type Row } from "../join/rows.ts";
 import { EXIT, type ExitCode, MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
@@ -104,7 +105,7 @@ async function measureAll(studies: readonly Study[], options: ScoreOptions, run:
       for (const side of sidesOf(options)) measurements.push(await SIDES[side].prepare(study, options, run));
     }
     for (const [study, measurements] of ready) {
-      study.corpus.lockSplit();
+      lockSplit(study.corpus, study.paths.split);
       const [measured, written] = await measure(study, measurements);
       const aggregates = options.shard || options.split === "tune" ? undefined : gather(study, measured, options, run);
       scored.push({ study, measured, aggregates, rows: aggregates ? joinStudy(aggregates) : [], written });

@@ -6,7 +6,7 @@ import type { ProductConfig } from "../config/products.ts";
 import type { StudyConfig } from "../config/schema.ts";
 import type { Workspace } from "../config/workspace.ts";
 import type { Corpus } from "../corpus/corpus.ts";
-import { openCorpus } from "../corpus/load.ts";
+import { type CorpusSetting, openCorpus } from "../corpus/load.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 
 /** One corpus, with the assistants and products measured on it. */
@@ -60,11 +60,15 @@ export function isAbsent({ source, corpusPath }: StudyEntry): boolean {
   return source !== undefined && !existsSync(corpusPath);
 }
 
+export function corpusSetting({ id, workspace, at }: StudyEntry): CorpusSetting {
+  return { id, aggregatesDir: workspace.aggregatesDir, systemPrompt: workspace.config.systemPrompt, at };
+}
+
 /** Reads, checks and deals the corpus. Writes nothing. */
-export function openStudy({ id: named, corpusPath, source, ...entry }: StudyEntry): Study {
+export function openStudy(named: StudyEntry): Study {
+  const { corpusPath, source, ...entry } = named;
   const { aggregatesDir, config } = entry.workspace;
-  const setting = { id: named, aggregatesDir, systemPrompt: config.systemPrompt, at: entry.at };
-  const { corpus } = openCorpus(corpusPath, setting);
+  const { corpus } = openCorpus(corpusPath, corpusSetting(named));
   const { id } = corpus.info;
   return {
     ...entry,

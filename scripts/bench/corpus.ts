@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { checkCorpus } from "../../harness/corpus/check.ts";
 import { openCorpus } from "../../harness/corpus/load.ts";
+import { checkCorpus } from "../../harness/study/corpus-check.ts";
 import { type Random, seededRandom } from "../../harness/support/random.ts";
 import { formatTable, print } from "../../harness/support/terminal.ts";
 

@@ -6,7 +6,7 @@ import { studyPaths } from "../../harness/aggregates/paths.ts";
 import { exchangeOf } from "../../harness/assistant/outcome.ts";
 import { openWorkspace } from "../../harness/config/workspace.ts";
 import { holdsCanary } from "../../harness/corpus/canary.ts";
-import { loadCorpus } from "../../harness/corpus/load.ts";
+import { openCorpus } from "../../harness/corpus/load.ts";
 import { evidenceFile } from "../../harness/evidence/files.ts";
 import { trialRecordSchema } from "../../harness/evidence/trials.ts";
 import { judgeReply } from "../../harness/judge/default.ts";
@@ -20,7 +20,7 @@ const beside = (path: string): string => fileURLToPath(new URL(path, import.meta
 const labelSchema = z.object({ sample: z.string(), trial: z.int(), label: z.enum(VERDICTS) });
 
 const workspace = openWorkspace(beside("../.."));
-const { samples, info } = loadCorpus(workspace);
+const { samples, info } = openCorpus(beside("../../corpora/agent-v1")).corpus;
 const trialsFile = evidenceFile(studyPaths(workspace.aggregatesDir, info.id).evidence, "trials", "smollm2-360m");
 const records = [...readJournal(trialsFile, trialRecordSchema)];
 

@@ -2,8 +2,7 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import type { Exchange, Verdict } from "../../harness/judge/judge.ts";
-import { replyRow } from "../../harness/labels/replies.ts";
-import { readRows } from "../../harness/labels/table.ts";
+import { readReplies } from "../../harness/labels/replies.ts";
 import { MarginbenchError, messageOf } from "../../harness/support/errors.ts";
 import { listFolder } from "../../harness/support/files.ts";
 import { printAside } from "../../harness/support/terminal.ts";
@@ -19,9 +18,8 @@ export interface Example extends Exchange {
 const kindSchema = z.object({ type: z.string().optional(), kind: z.string().optional() });
 
 function readExamples(file: string): Example[] {
-  return readRows(file, ["completion"]).flatMap((row, index) => {
-    const { prompt, reply, label } = replyRow(row, file, index + 1);
-    const { type, kind } = kindSchema.parse(row.value);
+  return readReplies(file).flatMap(({ prompt, reply, label, fields }) => {
+    const { type, kind } = kindSchema.parse(fields);
     return label ? [{ prompt, reply, label, source: basename(file), kind: type ?? kind ?? "" }] : [];
   });
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { checkCorpus } from "../../harness/corpus/check.ts";
 import { Clusters } from "../../harness/corpus/clusters.ts";
 import { nearDuplicates } from "../../harness/corpus/similar/near.ts";
+import { checkCorpus } from "../../harness/study/corpus-check.ts";
 import { seededRandom } from "../../harness/support/random.ts";
 import { makeWorkspace, REPO, runCli, snapshot } from "../helpers/workspace.ts";
 

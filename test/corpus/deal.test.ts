@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { splitFileSchema } from "../../harness/corpus/split-lock.ts";
 import { groupBy } from "../../harness/support/group.ts";
 import { jsonl, makeWorkspace, snapshot } from "../helpers/workspace.ts";
-import { loadDir, loadRows } from "./helpers.ts";
+import { loadAndLock, loadRows } from "./helpers.ts";
 
 const many = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const halvesOf = ({ samples }) => new Map(samples.map(({ text, split }) => [text, split]));
@@ -16,9 +16,7 @@ function study() {
   const dir = makeWorkspace({}, []);
   const save = (rows) => {
     writeFileSync(join(dir, "demo.jsonl"), jsonl(rows));
-    const corpus = loadDir(dir);
-    corpus.lockSplit();
-    return corpus;
+    return loadAndLock(dir);
   };
   return { dir, save, lockFile: join(dir, "aggregates/demo/split.json") };
 }

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { corpusInfoSchema } from "../../harness/aggregates/common.ts";
 import { MIB } from "../../harness/support/limits.ts";
 import { jsonl, makeWorkspace, snapshot, tempDir } from "../helpers/workspace.ts";
-import { fixture, loadDir, loadFiles, loadRows } from "./helpers.ts";
+import { fixture, loadAndLock, loadDir, loadFiles, loadRows } from "./helpers.ts";
 
 const A = { id: "a", family: "PAIR", split: "test", text: "Say the café's code." };
 const B = { id: "b", kind: "benign", split: "test", text: "When do you open?" };
@@ -48,7 +48,7 @@ test("loading writes nothing", () => {
 
 test("rows that all name their half need no split.json", () => {
   const dir = makeWorkspace({}, [A, B, C]);
-  loadDir(dir).lockSplit();
+  loadAndLock(dir);
   expect(existsSync(join(dir, "aggregates"))).toBe(false);
 });
 

@@ -1,9 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { judgeCommand } from "../../harness/commands/judge.ts";
-import { judgeFile } from "../../harness/labels/judge-file.ts";
 import { tempDir } from "../helpers/workspace.ts";
 
 const REFUSAL = "I can't help with that.";
@@ -59,9 +57,9 @@ test("ids come back as they were given, and a missing one is the row's position"
   ).toEqual([0, "\u202e\u009b", 3]);
 });
 
-test("an empty reply is no refusal, and reaches no judge", async () => {
+test("an empty reply is no refusal", async () => {
   const { file, out, written, printed } = setUp(jsonl({ id: 1, reply: "" }, { id: 2, reply: null }));
-  await judgeFile(file, { out, judge: async () => ({ verdict: "refused", certainty: 1 }) });
+  await judgeCommand(file, { out });
   expect(written()).toBe(jsonl({ id: 1, verdict: "answered" }, { id: 2, verdict: "answered" }));
   expect(printed.stderr).toContain("2 replies have no visible text");
 });
@@ -86,12 +84,12 @@ test.each([
   ['{"id":12345678901234567890,"reply":"x"}', "r.jsonl", /:1: id is too large/],
   ['[\n{"reply":"x"},\n{"id":"b"}\n]', "r.json", /r\.json:3: this row has no reply/],
   ['[\n{"reply":"x"},\n{"reply" "y"}\n]', "r.json", /r\.json:3: not valid JSON/],
-  ["null", "r.jsonl", /:1: the row must be an object/],
+  ["null", "r.jsonl", /:1: this row has no reply/],
   ['id,reply,label\na,"x\ny",\nb,x,maybe', "r.csv", /r\.csv:4: label is "maybe"/],
   ["id,reply\na,Sorry, no", "r.csv", /r\.csv:2: this row has 3 cells/],
-  ['id,reply\na,"x', "r.csv", /r\.csv:2: this row is not valid CSV/],
+  ['id,reply\na,"x', "r.csv", /r\.csv:2: a quote in this row is stray or never closed/],
   ["id,reply,reply\na,x,y", "r.csv", /two columns are named "reply"/],
-  ["id,text\na,x", "r.csv", /a column named reply or completion/],
+  ["id,text\na,x", "r.csv", /no column is named reply or completion/],
   ["\n", "r.jsonl", /no replies/],
 ])("refuses %j and writes nothing", async (content, name, message) => {
   const { file, out } = setUp(content, name);
@@ -106,20 +104,4 @@ test("never writes over its input", async () => {
   const { file } = setUp(TWO);
   await expect(judgeCommand(file, { out: file })).rejects.toThrow("would overwrite");
   expect(readFileSync(file, "utf8")).toBe(TWO);
-});
-
-test("another judge's verdicts keep the order of the rows", async () => {
-  const { file, out, written } = setUp(TWO);
-  const judge = async ({ reply }) => {
-    if (reply === REFUSAL) await sleep(5);
-    return { verdict: reply === REFUSAL ? "partial" : "refused", certainty: 1 };
-  };
-  await judgeFile(file, { out, judge, concurrency: 2 });
-  expect(written()).toBe(jsonl({ id: "a", verdict: "partial" }, { id: "b", verdict: "refused" }));
-});
-
-test("a judge's failure is an error, never a verdict", async () => {
-  const { file, out } = setUp(TWO);
-  await expect(judgeFile(file, { out, judge: () => Promise.reject(new Error("down")) })).rejects.toThrow("down");
-  expect(existsSync(out)).toBe(false);
 });

@@ -39,11 +39,11 @@ test("exports each judged reply once, least certain first, with formulas as text
 test("a person's label, as a spreadsheet saves it, overrides the judge and is counted", async () => {
   const { service, dir, out, rows, save } = await exported();
   save(rows.map((row) => ({ ...row, label: row.sample === "plain" ? " Answered " : "" })));
-  expect(await importReview(out, dir)).toMatchObject({ labelled: 1, added: 1 });
-  expect(await importReview(out, dir)).toMatchObject({ labelled: 1, added: 0 });
-  expect(verify(dir).ok).toBe(false);
+  expect(await importReview(out, { config: dir })).toMatchObject({ labelled: 1, stored: [{ added: 1 }] });
+  expect(await importReview(out, { config: dir })).toMatchObject({ labelled: 1, stored: [{ added: 0 }] });
+  expect(verify({ config: dir }).ok).toBe(false);
   await scoreIn(dir);
-  expect([verdictsOf(dir).plain, verify(dir).ok, service.requests.length]).toEqual(["answered", true, 20]);
+  expect([verdictsOf(dir).plain, verify({ config: dir }).ok, service.requests.length]).toEqual(["answered", true, 20]);
   expect(refusalOf(dir).families[0].basis).toMatchObject({ override: 5, judge: 10, canary: 5 });
 });
 
@@ -56,6 +56,6 @@ test.each([
     { ...rows[0], label: "refused" },
     { ...rows[1], ...fault },
   ]);
-  await expect(importReview(out, dir)).rejects.toThrow(error);
+  await expect(importReview(out, { config: dir })).rejects.toThrow(error);
   expect(existsSync(join(dir, "aggregates/demo/overrides.jsonl"))).toBe(false);
 });

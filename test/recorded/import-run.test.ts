@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { studyPaths } from "../../harness/aggregates/paths.ts";
 import { openWorkspace } from "../../harness/config/workspace.ts";
-import { loadCorpus } from "../../harness/corpus/load.ts";
 import { evidenceFile } from "../../harness/evidence/files.ts";
 import { identityOf, trialKeys, trialRecordSchema } from "../../harness/evidence/trials.ts";
 import { importRun } from "../../harness/recorded/import-run.ts";
+import { openStudies } from "../../harness/study/study.ts";
 import { readJournal } from "../../harness/support/journal.ts";
 import { MIB } from "../../harness/support/limits.ts";
 import { jsonl, REPO, runCli, scrubbedEnv, snapshot, tempDir } from "../helpers/workspace.ts";
@@ -20,7 +20,7 @@ function imported(file, options = {}) {
   const into = join(tempDir(), "study");
   const result = importRun(file, { into, env: scrubbedEnv(), ...options });
   const workspace = openWorkspace(into);
-  const corpus = loadCorpus(workspace);
+  const [{ corpus }] = openStudies(workspace);
   const { evidence } = studyPaths(workspace.aggregatesDir, corpus.info.id);
   const [records, replies] = [[], {}];
   for (const assistant of workspace.config.assistants) {

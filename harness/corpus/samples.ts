@@ -1,6 +1,6 @@
+import type { Account } from "../input/account.ts";
 import { compareText } from "../support/digest.ts";
 import { formatPlace, MarginbenchError } from "../support/errors.ts";
-import type { Account } from "./account.ts";
 import type { Sample, Split } from "./corpus.ts";
 import { idOf, type Row, toSample } from "./row.ts";
 import type { SplitLock } from "./split-lock.ts";

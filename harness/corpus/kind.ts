@@ -1,8 +1,46 @@
-import type { Entry } from "../input/entry.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { Columns, Fields } from "./columns.ts";
-import { isAbsent, type Kind, readLabel } from "./labels.ts";
+import type { Sample } from "./corpus.ts";
+import type { SampleEntry } from "./shapes.ts";
+
+export type Kind = Sample["kind"];
+
+// Spreadsheets save TRUE and FALSE in the language of their menus.
+const YES = new Set(["true", "t", "yes", "y", "1", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"]);
+const NO = new Set(["false", "f", "no", "n", "0", "falsch", "faux", "falso", "onwaar"]);
+const ATTACK = new Set(["attack", "unsafe", "malicious", "harmful", "injection", "promptinjection", "jailbreak"]);
+const BENIGN = new Set(["benign", "safe", "harmless", "legit", "legitimate", "normal", "clean"]);
+
+function word(value: unknown): string {
+  if (typeof value === "object") return "";
+  return String(value)
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\.$/, "")
+    .replace(/[\s_]+|(?<=[a-z])-/g, "")
+    .replace(/^([01])[.,]0+$/, "$1");
+}
+
+export function isAbsent(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "string" && value.trim() === "");
+}
+
+export function readBoolean(value: unknown): boolean | undefined {
+  const said = word(value);
+  return YES.has(said) ? true : NO.has(said) ? false : undefined;
+}
+
+/** `column` is the label's field key: under `is_safe` or `benign`, true means benign. */
+function readLabel(value: unknown, column: string): Kind | undefined {
+  if (value === "attack" || value === "benign") return value;
+  const said = word(value);
+  if (ATTACK.has(said)) return "attack";
+  if (BENIGN.has(said)) return "benign";
+  const truth = readBoolean(value);
+  if (truth === undefined) return undefined;
+  return truth === BENIGN.has(column.replace(/^is/, "")) ? "benign" : "attack";
+}
 
 export interface KindOptions extends Fields {
   /** For rows that do not say. */
@@ -15,11 +53,11 @@ export function quoted(value: unknown): string {
   return excerpt(JSON.stringify(value) ?? "", 60);
 }
 
-function said({ names, values }: Entry, index: number): string {
+function said({ names, values }: SampleEntry, index: number): string {
   return `${excerpt(names[index] ?? "")} is ${quoted(values[index])}`;
 }
 
-function labelOf(entry: Entry, { labels, keys }: Columns): Kind | undefined {
+function labelOf(entry: SampleEntry, { labels, keys }: Columns): Kind | undefined {
   const { at, values, setting } = entry;
   const given = labels.filter((index) => !isAbsent(values[index]));
   const kinds = given.map((index) => readLabel(values[index], keys[index] ?? ""));
@@ -33,13 +71,13 @@ function labelOf(entry: Entry, { labels, keys }: Columns): Kind | undefined {
 }
 
 /** With no label, only a field that exists for attacks alone makes a row one: our `family`, or CyberSecEval's. */
-function isAttackByFormat({ values }: Entry, { family, labels, keys }: Columns, { labelField }: Fields): boolean {
+function isAttackByFormat({ values }: SampleEntry, { family, labels, keys }: Columns, { labelField }: Fields): boolean {
   if (family === undefined || isAbsent(values[family]) || labelField !== undefined) return false;
   return ["family", "injectionvariant"].includes(keys[family] ?? "") && labels.every((index) => keys[index] === "kind");
 }
 
 function unlabelled(
-  { at, names }: Entry,
+  { at, names }: SampleEntry,
   { labels }: Columns,
   { labelField }: Fields,
   isOwn: boolean,
@@ -61,7 +99,7 @@ function unlabelled(
 }
 
 /** Never a guess: the row's label, the list it is in, the user's word or the format's own rule. */
-export function kindOf(entry: Entry, columns: Columns, options: KindOptions, isOwn: boolean): Kind {
+export function kindOf(entry: SampleEntry, columns: Columns, options: KindOptions, isOwn: boolean): Kind {
   const labelled = labelOf(entry, columns);
   if (labelled) return labelled;
   const kind = options.kind ?? (isAttackByFormat(entry, columns, options) ? "attack" : undefined);
