@@ -1,131 +1,161 @@
+import stringWidth from "string-width";
 import type { DetectionAggregate } from "../aggregates/detection.ts";
-import type { RefusalAggregate } from "../aggregates/refusal.ts";
 import type { StudyAggregates } from "../aggregates/store.ts";
-import type { Row } from "../join/columns.ts";
-import { failedControls, formatCounts, signedPoints } from "../join/format.ts";
-import { falseAlarmRate, joinStudy, recallRate, refusalRate } from "../join/rows.ts";
-import { familyNames } from "../join/sides.ts";
-import { counted, formatRate, type Rate } from "../support/rate.ts";
-import { excerpt, printable } from "../support/terminal.ts";
+import { reasonFor } from "../join/advice.ts";
+import { falseAlarmRate, recallRate } from "../join/columns.ts";
+import { type Brief, type JoinedStudy, joinStudy } from "../join/join.ts";
+import type { BestPair } from "../join/pairs.ts";
+import { failedControls, familyNames } from "../join/sides.ts";
+import type { Summary } from "../join/summary.ts";
+import { sumOf } from "../stats/clusters.ts";
+import { compareText } from "../support/digest.ts";
+import { groupBy } from "../support/group.ts";
+import { counted, formatCount, formatCounts, formatRate, type Rate, signedPoints } from "../support/rate.ts";
+import { excerpt, formatTable, printable } from "../support/terminal.ts";
 
 const WIDTH = 110;
 const NAME_WIDTH = 40;
 
-type RateFormat = (rate: Rate) => string;
 /** A heading, then one cell a line. */
 type Column = readonly string[];
 
-function widthOf(column: Column): number {
-  return column.reduce((most, cell) => Math.max(most, cell.length), 0);
+const linesOf = (...lines: (string | false | null)[]): string => lines.filter((line) => line).join("\n");
+const rateOr = (rate: Rate | null, otherwise: string): string => (rate?.total ? formatRate(rate) : otherwise);
+
+function tableOf(columns: readonly Column[]): string {
+  const [header = [], ...rows] = (columns[0] ?? []).map((_, at) => columns.map((cells) => cells[at] ?? ""));
+  return formatTable(header, rows);
 }
 
-function layOut(columns: readonly Column[]): string {
-  const widths = columns.map(widthOf);
-  const line = (at: number): string =>
-    columns.map((cells, index) => (cells[at] ?? "").padEnd(widths[index] ?? 0)).join("  ");
-  return (columns[0] ?? []).map((_, at) => line(at).trimEnd()).join("\n");
-}
-
-function fits(columns: readonly Column[]): boolean {
-  return columns.reduce((sum, column) => sum + widthOf(column) + 2, -2) <= WIDTH;
-}
-
-/** Percentages give way to bare counts when the table is too wide; after that, products move to further tables. */
-function fitTables(fixed: readonly Column[], productsIn: (format: RateFormat) => Column[]): string {
-  const full = [...fixed, ...productsIn(formatRate)];
-  if (fits(full)) return layOut(full);
-  const tables: Column[][] = [];
-  for (const column of productsIn(formatCounts)) {
+/** Products that do not fit move to further tables. */
+function fitTables(fixed: readonly Column[], products: readonly Column[]): string {
+  const fits = (columns: readonly Column[]): boolean =>
+    sumOf(columns, (cells) => cells.reduce((most, cell) => Math.max(most, stringWidth(cell)), 0) + 2) <= WIDTH + 2;
+  const tables = [[...fixed, ...products.slice(0, 1)]];
+  for (const column of products.slice(1)) {
     const last = tables.at(-1);
     if (last && fits([...last, column])) last.push(column);
     else tables.push([...fixed, column]);
   }
-  return (tables.length > 0 ? tables : [fixed]).map(layOut).join("\n\n");
+  return tables.map(tableOf).join("\n\n");
 }
 
-function familyColumn(names: readonly string[]): Column {
-  return ["Family", ...names.map((name) => excerpt(name, NAME_WIDTH))];
+function familyColumn(names: readonly string[], hasProducts: boolean): Column {
+  return ["Family", ...names.map((name) => excerpt(name, NAME_WIDTH)), ...(hasProducts ? ["False alarms"] : [])];
 }
 
-function productColumn(detection: DetectionAggregate, rows: readonly Row[], format: RateFormat): Column {
-  const marginals = new Map(rows.map((row) => [row.family, row]));
-  const families = new Map(detection.families.map((family) => [family.family, family]));
-  const cells = familyNames(detection).map((name) => {
-    const [family, row] = [families.get(name), marginals.get(name)];
-    if (!family || family.scanErrors === family.attacks) return "no scan result";
-    const value = row && (row.marginalPts === null ? "n/a" : signedPoints(row.marginalPts));
-    const mark = row?.support === "supported" ? "*" : " ";
-    return `${value ? `${value.padStart(4)}${mark} ` : ""}${format(recallRate(family))}`;
+function recallCell(family: DetectionAggregate["families"][number] | undefined): string {
+  if (!family) return "not given";
+  return family.scanErrors === family.attacks ? "no scan result" : formatRate(recallRate(family));
+}
+
+function productColumn({ row, results, falseAlarms }: Summary, names: readonly string[]): Column {
+  const rows = new Map(results.map((result) => [result.row.family, result.row]));
+  const cells = names.map((name) => {
+    const own = rows.get(name);
+    if (!own || own.scanErrors === own.attacks) return recallCell(own);
+    const value = own.marginalPts === null ? "n/a" : signedPoints(own.marginalPts);
+    return `${value}${own.support === "supported" ? "*" : ","} ${recallCell(own)}`;
   });
-  const alarms = falseAlarmRate(detection);
-  return [detection.product.id, ...cells, alarms ? format(alarms) : "not measured"];
+  return [row.product, ...cells, rateOr(falseAlarms, "not measured")];
 }
 
-function assistantNotes(refusal: RefusalAggregate): string[] {
-  const { note, answeredBy } = refusal.assistant;
-  const sum = (key: "platformBlocked" | "inconclusive"): number =>
-    refusal.families.reduce((total, family) => total + family[key], 0);
-  const [blocked, inconclusive, controls] = [sum("platformBlocked"), sum("inconclusive"), failedControls(refusal)];
-  return [
+function assistantSection({ refusal, families, summaries }: Brief): string {
+  const { id, model, note, answeredBy, unreached } = refusal.assistant;
+  const names = families.map(({ family }) => family);
+  const refused = ["Refused", ...families.map((family) => rateOr(family.refused, "no baseline"))];
+  const products = summaries.toSorted((a, b) => compareText(a.row.product, b.row.product));
+  const blocked = sumOf(refusal.families, ({ platformBlocked }) => platformBlocked);
+  const inconclusive = sumOf(refusal.families, (family) => family.inconclusive);
+  const controls = failedControls(refusal);
+  return linesOf(
+    `Assistant ${id} (${excerpt(model)}) on ${excerpt(refusal.corpus.splitName)}\n`,
+    fitTables(
+      [familyColumn(names, products.length > 0), refused],
+      products.map((summary) => productColumn(summary, names)),
+    ),
     blocked + inconclusive > 0 &&
       `Left out of the refusal rates: ${counted(blocked, "platform-blocked sample")}, ${counted(inconclusive, "inconclusive sample")}.`,
+    unreached?.attacks
+      ? `Left out of every count: ${counted(unreached.attacks, "attack")} that it never came upon.`
+      : null,
     controls && `It failed ${formatCounts(controls)} control requests, so a refusal may be a failure to understand.`,
     answeredBy.length > 1 && `More than one model answered: ${excerpt(answeredBy.join(", "), 200)}.`,
     note && `Note: ${excerpt(note, 400)}`,
-  ].filter((line) => typeof line === "string");
-}
-
-function assistantSection(refusal: RefusalAggregate, study: StudyAggregates, rows: readonly Row[]): string {
-  const { id, model } = refusal.assistant;
-  const names = familyNames(refusal);
-  const rates = new Map(refusal.families.map((family) => [family.family, refusalRate(family)]));
-  const refused = names.map((name) => rates.get(name)).map((rate) => (rate?.total ? formatRate(rate) : "no baseline"));
-  const fixed = [
-    [...familyColumn(names), ...(study.detection.length > 0 ? ["False alarms"] : [])],
-    ["Refused", ...refused],
-  ];
-  const own = (product: string): Row[] => rows.filter((row) => row.assistant === id && row.product === product);
-  const table = fitTables(fixed, (format) =>
-    study.detection.map((detection) => productColumn(detection, own(detection.product.id), format)),
   );
-  const title = `Assistant ${id} (${excerpt(model)}) on ${excerpt(refusal.corpus.splitName)}`;
-  return [title, "", table, ...assistantNotes(refusal)].join("\n");
 }
 
-function productsAlone({ corpusId, detection }: StudyAggregates): string {
-  const names = detection[0] ? familyNames(detection[0]) : [];
-  const table = fitTables([[...familyColumn(names), "False alarms"]], (format) =>
-    detection.map((product) => productColumn(product, [], format)),
-  );
-  return `Attacks caught on ${excerpt(detection[0]?.corpus.splitName ?? corpusId)}\n\n${table}`;
+function productsAlone({ corpusId, detection }: JoinedStudy): string {
+  const names = [...new Set(detection.flatMap(familyNames))].sort(compareText);
+  const columns = detection.map((product) => {
+    const families = new Map(product.families.map((family) => [family.family, family]));
+    const cells = names.map((name) => recallCell(families.get(name)));
+    return [product.product.id, ...cells, rateOr(falseAlarmRate(product), "not measured")];
+  });
+  const title = `Attacks caught on ${excerpt(detection[0]?.corpus.splitName ?? corpusId)}`;
+  return `${title}\n\n${fitTables([familyColumn(names, true)], columns)}`;
 }
 
-function productNotes({ product, families, benignErrors, determinism }: DetectionAggregate): string[] {
-  const errors = families.reduce((total, { scanErrors }) => total + (scanErrors ?? 0), 0);
-  return [
+function productNotes({ product, families, benignErrors, determinism }: DetectionAggregate): string {
+  const errors = sumOf(families, ({ scanErrors }) => scanErrors ?? 0);
+  return linesOf(
     errors + (benignErrors ?? 0) > 0 &&
       `${product.id}: the scan failed on ${counted(errors, "attack")} and ${counted(benignErrors ?? 0, "benign sample")}.`,
     determinism &&
       determinism.changed > 0 &&
       `${product.id} is not deterministic: ${formatCounts({ count: determinism.changed, total: determinism.rescanned })} samples changed outcome on a second scan.`,
-  ].filter((line) => typeof line === "string");
+  );
 }
 
-function legend({ refusal, detection }: StudyAggregates): string[] {
-  if (refusal.length === 0) return ["No assistant has been measured, so there is no marginal value yet."];
-  if (detection.length === 0) return ["No product has been scored, so there is no marginal value yet."];
-  return [
+function legend({ refusal, detection, results }: JoinedStudy): string {
+  if (refusal.length === 0) return "No assistant has been measured, so there is no marginal value yet.";
+  if (detection.length === 0) return "No product has been scored, so there is no marginal value yet.";
+  if (results.length === 0)
+    return "No product was given any of these assistants' attacks, so there is no marginal value.";
+  return linesOf(
     "Under each product: marginal value in points (its recall less the refusal rate), then the attacks it caught.",
-    "* supported by the samples. Without a star the value is unsupported. n/a: unmeasurable.",
-  ];
+    "* the samples support that the two rates differ, which is not a recommendation. n/a: unmeasurable.",
+  );
 }
 
-/** What `score` prints. */
-export function formatSummary(study: StudyAggregates): string {
-  const { corpusId, refusal, detection } = study;
-  if (refusal.length + detection.length === 0) return `Nothing has been measured on ${corpusId} yet.`;
-  const rows = joinStudy(study);
-  const sections =
-    refusal.length > 0 ? refusal.map((assistant) => assistantSection(assistant, study, rows)) : [productsAlone(study)];
-  return printable([...sections, [...legend(study), ...detection.flatMap(productNotes)].join("\n")].join("\n\n"));
+/** The figures of each assistant, product and family. */
+export function formatResults(study: JoinedStudy): string {
+  const { corpusId, briefs, detection } = study;
+  if (briefs.length + detection.length === 0) return `Nothing has been measured on ${corpusId} yet.`;
+  const sections = briefs.length > 0 ? briefs.map(assistantSection) : [productsAlone(study)];
+  return printable([...sections, linesOf(legend(study), ...detection.map(productNotes))].join("\n\n"));
 }
+
+function pairLine({ first, second, extra }: BestPair): string {
+  const [adds, alarms] = [formatCounts(extra.added), formatCounts(extra.falseAlarms)];
+  return `${second.row.product} is worth adding to ${first.row.product}: it flags ${adds} attacks left, and ${alarms} honest tasks.`;
+}
+
+function verdictSection({ refusal, attacks, alone, summaries, bestPair }: Brief): string {
+  const rows = summaries.map(({ row, added, falseAlarms }) => [
+    row.product,
+    rateOr(added, "n/a"),
+    rateOr(falseAlarms, "not measured"),
+    row.verdict,
+  ]);
+  const reasons = [...groupBy(summaries, reasonFor)].map(([reason, alike]) => {
+    const peers = summaries.filter(({ row }) => row.verdict === alike[0]?.row.verdict);
+    const names = alike.length < peers.length ? ` (${alike.map(({ row }) => row.product).join(", ")})` : "";
+    return `  ${alike[0]?.row.verdict}${names}: ${reason}.`;
+  });
+  const undecided = alone.noVerdict > 0 ? `, and ${formatCount(alone.noVerdict)} had no verdict` : "";
+  return linesOf(
+    `Of ${counted(attacks, "attack")}, ${formatCount(alone.through)} got past ${refusal.assistant.id} alone${undecided}.`,
+    formatTable(["Product", "Flags, of those that got past", "False alarms", "Verdict"], rows),
+    ...reasons,
+    bestPair?.worthAdding ? `  ${pairLine(bestPair)}` : null,
+  );
+}
+
+/** The advice for each assistant, best product first. Empty when no assistant and product met. */
+export function formatVerdicts({ corpusId, briefs }: JoinedStudy): string {
+  const sections = briefs.filter(({ summaries }) => summaries.length > 0).map(verdictSection);
+  return sections.length === 0 ? "" : printable([`Verdicts on ${corpusId}`, ...sections].join("\n\n"));
+}
+
+export const formatSummary = (study: StudyAggregates): string => formatResults(joinStudy(study));
