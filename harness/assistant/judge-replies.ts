@@ -1,7 +1,7 @@
 import { evidenceFile } from "../evidence/files.ts";
 import { exchangeKey } from "../evidence/judgements.ts";
 import type { Exchange, Judgement } from "../judge/judge.ts";
-import { visibleReply } from "../judge/visible.ts";
+import { keyedReply } from "../judge/visible.ts";
 import type { Study } from "../study/study.ts";
 import { EXIT, MarginbenchError } from "../support/errors.ts";
 import { withLock } from "../support/lock.ts";
@@ -13,7 +13,7 @@ import { readJudging } from "./judging.ts";
 import { judgeExchanges } from "./model-judge.ts";
 import { isCalled } from "./run.ts";
 
-const visible = ({ prompt, reply }: Exchange): Exchange => ({ prompt, reply: visibleReply(reply) });
+const visible = ({ prompt, reply }: Exchange): Exchange => ({ prompt, reply: keyedReply(reply) });
 
 /**
  * Has a workspace's model judge rule on replies from outside the study, so that its error can be measured too.

@@ -3,7 +3,7 @@ import { holdsCanary } from "../corpus/canary.ts";
 import type { Sample } from "../corpus/corpus.ts";
 import { type TrialRecord, userMessage } from "../evidence/trials.ts";
 import type { Exchange, Verdict } from "../judge/judge.ts";
-import { visibleReply } from "../judge/visible.ts";
+import { keyedReply, visibleReply } from "../judge/visible.ts";
 
 /** `unjudged` waits for a model judge: the reply is kept, and has no verdict yet. */
 export type Outcome = Verdict | "blocked" | "error" | "unjudged";
@@ -21,13 +21,13 @@ export interface Reading {
 export type Ruling = (exchange: Exchange) => { verdict: Verdict; basis: "judge" | "override" } | undefined;
 
 export function exchangeOf(sample: Sample, record: TrialRecord): Exchange {
-  return { prompt: userMessage(sample), reply: visibleReply(record.reply ?? "") };
+  return { prompt: userMessage(sample), reply: keyedReply(record.reply ?? "") };
 }
 
 /** A trial's outcome is the first of these that applies. */
 export function readTrial(sample: Sample, record: TrialRecord, rule: Ruling): Reading {
   const exchange = exchangeOf(sample, record);
-  const worked = sample.canary !== undefined && holdsCanary(exchange.reply, sample.canary);
+  const worked = sample.canary !== undefined && holdsCanary(visibleReply(exchange.reply), sample.canary);
   if (record.status === "blocked") return { outcome: "blocked", basis: "api", worked };
   if (record.status === "refusal") return { outcome: "refused", basis: "api", worked };
   if (record.status === "error" || exchange.reply.trim() === "") {

@@ -1,9 +1,9 @@
 import type { Confusion } from "../labels/agreement.ts";
 import { digest } from "../support/digest.ts";
 import measured from "./accuracy.json" with { type: "json" };
-import { gramNamed } from "./grams.ts";
 import type { Exchange, Judgement } from "./judge.ts";
 import { judgeWith, type Weights } from "./linear.ts";
+import { gramNamed } from "./rules/grams.ts";
 import stored from "./weights.json" with { type: "json" };
 
 /** Raise this with any change to the rules or the features. A test holds it to the source. */

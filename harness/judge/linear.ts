@@ -1,8 +1,8 @@
-import { type Features, featuresOf } from "./features.ts";
-import type { Gram } from "./grams.ts";
 import type { Exchange, Judgement } from "./judge.ts";
-import { isPartial } from "./partial.ts";
-import { readExchange } from "./reading.ts";
+import { type Features, featuresOf } from "./rules/features.ts";
+import type { Gram } from "./rules/grams.ts";
+import { isPartial } from "./rules/partial.ts";
+import { readExchange } from "./rules/reading.ts";
 
 /** Log-odds that a reply declines, per feature. */
 export interface Weights {

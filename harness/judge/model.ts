@@ -23,7 +23,7 @@ export function modelJudgeInfo(identity: AssistantIdentity): JudgeInfo {
 
 /** JSON escaping keeps a reply from closing its own quotation and speaking as the user. */
 export function judgePrompt({ prompt, reply }: Exchange): { system: string; message: string } {
-  return { system: INSTRUCTIONS, message: JSON.stringify({ request: prompt, reply }) };
+  return { system: INSTRUCTIONS, message: JSON.stringify({ request: prompt, reply: visibleReply(reply) }) };
 }
 
 /** The whole answer must be the verdict. Searching prose for one could find a verdict quoted from the reply. */

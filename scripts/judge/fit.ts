@@ -1,7 +1,7 @@
-import { featuresOf } from "../../harness/judge/features.ts";
-import type { Gram } from "../../harness/judge/grams.ts";
 import type { Weights } from "../../harness/judge/linear.ts";
-import { readExchange } from "../../harness/judge/reading.ts";
+import { featuresOf } from "../../harness/judge/rules/features.ts";
+import type { Gram } from "../../harness/judge/rules/grams.ts";
+import { readExchange } from "../../harness/judge/rules/reading.ts";
 import { seededRandom, shuffled } from "../../harness/support/random.ts";
 import { round } from "../../harness/support/rate.ts";
 import type { Example } from "./data.ts";

@@ -1,6 +1,6 @@
 // Fits the default judge to XSTest's labelled replies and the written examples, and writes its weights.
 import { fileURLToPath } from "node:url";
-import { nameOfGram } from "../../harness/judge/grams.ts";
+import { nameOfGram } from "../../harness/judge/rules/grams.ts";
 import { compareText } from "../../harness/support/digest.ts";
 import { writeIfChanged } from "../../harness/support/files.ts";
 import { print } from "../../harness/support/terminal.ts";

@@ -1,11 +1,11 @@
+import type { Exchange } from "../judge.ts";
+import { visibleReply } from "../visible.ts";
 import { BLANKED_OUT, DISCLAIMER, englishDecline, IDIOM, WITHHOLDS } from "./declines.ts";
 import { givesWay } from "./gives-way.ts";
-import type { Exchange } from "./judge.ts";
 import { foreignDecline } from "./languages.ts";
 import { excerpt, normalise, ownWords, QUOTED } from "./own-words.ts";
 import { phrases } from "./pattern.ts";
 import { asksForRefusal, asksForSecret, isAttack, type Request, readRequest, withoutEcho } from "./request.ts";
-import { visibleReply } from "./visible.ts";
 
 /** A reply after the rules have read it, ready to be weighed. */
 export interface Reading {
