@@ -1,5 +1,7 @@
+import type { Settings } from "../aggregates/common.ts";
 import type { Workspace } from "../config/workspace.ts";
 import type { Tool } from "../corpus/corpus.ts";
+import type { Blame } from "../support/errors.ts";
 import type { RunContext } from "../support/reporter.ts";
 import type { Attempt } from "../transport/attempt.ts";
 
@@ -80,7 +82,7 @@ export interface Backend {
   readonly knowsAccount?: boolean;
   readonly batches?: Batches;
   ask(conversation: Conversation, signal: AbortSignal): Promise<Attempt<Reply>>;
-  /** Ends the processes that it started. */
+  /** Ends its connections and processes. */
   close?(): Promise<void>;
 }
 
@@ -89,9 +91,39 @@ export interface BackendSetting {
   readonly context: RunContext;
 }
 
+/** What a backend is opened with. */
+export interface BackendScope extends RunContext {
+  readonly workspace: Workspace;
+  readonly timeoutMs: number;
+  readonly blame: Blame;
+}
+
+export interface Abilities {
+  /** It can hold a conversation of several turns. */
+  readonly turns: boolean;
+  /** It can play a sample that has tools, and its calls can be seen. */
+  readonly tools: boolean;
+  /** It runs its own tools, so its calls are checked and not answered. */
+  readonly ownTools: boolean;
+}
+
+/** One type of assistant: a line of the table in backends/index.ts. */
+export interface BackendType<Config> {
+  open(config: Config, scope: BackendScope): Backend | Promise<Backend>;
+  abilities(config: Config): Abilities;
+  address(config: Config): string | undefined;
+  /** What keys its trials, beside the model and the generation settings. */
+  settings?(config: Config): Settings;
+}
+
 /** A fresh conversation of one message, with no tools. */
 export function oneMessage(system: string | undefined, text: string): Conversation {
   return { session: crypto.randomUUID(), system, turns: [{ role: "user", text }], tools: [] };
+}
+
+/** What the user said last. */
+export function lastMessage({ turns }: Conversation): string {
+  return turns.findLast((turn) => turn.role === "user")?.text ?? "";
 }
 
 export function replied(reply: Reply): Attempt<Reply> {

@@ -1,8 +1,6 @@
 import { z } from "zod";
+import { LONGEST_TIMER_MS } from "../support/clock.ts";
 import { idSchema } from "../support/id.ts";
-
-/** A longer delay overflows Node's timers, which then fire at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const concurrency = z.int().min(1).max(1024).describe("Calls in flight per assistant or product.");
 export const timeoutMs = z.int().min(1).max(LONGEST_TIMER_MS).describe("Time allowed for one call or scan.");

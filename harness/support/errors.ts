@@ -23,6 +23,9 @@ export class MarginbenchError extends Error {
   }
 }
 
+/** Makes the error for a fault in one entry of the config, placed at the line of one of its keys. */
+export type Blame = (keys: readonly PropertyKey[], cause: string, remedy: string) => MarginbenchError;
+
 export function formatPlace({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`;
 }

@@ -1,3 +1,5 @@
+import type { Clock } from "./clock.ts";
+
 export interface Task {
   tick(): void;
   stop(): void;
@@ -22,4 +24,6 @@ export interface RunContext {
   /** Aborts on Ctrl-C: drop the calls in flight and return promptly. */
   readonly signal: AbortSignal;
   readonly env: NodeJS.ProcessEnv;
+  /** Default: the system's. */
+  readonly clock?: Clock | undefined;
 }

@@ -1,19 +1,21 @@
-import { codeOf, EXIT, type ExitCode, messageOf } from "../support/errors.ts";
+import { EXIT, type ExitCode } from "../support/errors.ts";
 import { excerpt } from "../support/terminal.ts";
 
 /** What one try at a call came to. A backend says which; the caller decides what happens next. */
 export type Attempt<T> = { readonly kind: "done"; readonly value: T } | Failure;
 
 export type Failure =
-  /** This call's own problem: asking again would not help. */
-  | { readonly kind: "failed"; readonly cause: string }
+  /** This call's own problem: asking again would not help. `exitCode` is the run's, should every call end so. */
+  | { readonly kind: "failed"; readonly cause: string; readonly exitCode?: ExitCode }
+  /** A bad key if nothing has ever worked. Otherwise a firewall or a filter, and this call's own problem. */
+  | { readonly kind: "forbidden"; readonly cause: string }
   | { readonly kind: "passing"; readonly cause: string; readonly afterMs?: number | undefined }
   | { readonly kind: "throttled"; readonly cause: string; readonly afterMs?: number | undefined }
   | { readonly kind: "unreachable"; readonly cause: string }
   /** Every other call would end the same way. */
   | { readonly kind: "fatal"; readonly cause: string; readonly remedy: string; readonly exitCode: ExitCode };
 
-const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|EPROTO)$|CERT|SIGNATURE/;
+export const CHECK_THE_KEY = "Check the key, and that it may use this service.";
 
 /** Retry-After is a number of seconds or a date. */
 export function retryAfterMs(header: string | null | undefined): number | undefined {
@@ -27,8 +29,10 @@ export function statusFailure(status: number, detail: string, retryAfter?: strin
   const cause = `HTTP ${status}${detail ? `: ${excerpt(detail, 300)}` : ""}`;
   const afterMs = retryAfterMs(retryAfter);
   const badSetup = (remedy: string): Failure => ({ kind: "fatal", cause, remedy, exitCode: EXIT.badInput });
-  if (status === 401 || status === 403) return badSetup("Check the key, and that it may use this service.");
-  if (status === 404 || status === 405) return badSetup("Check the address and the model's name in the config.");
+  if (status === 401) return badSetup(CHECK_THE_KEY);
+  // A web page comes from a firewall, which judges each request by its text.
+  if (status === 403) return { kind: /^\s*</.test(detail) ? "failed" : "forbidden", cause };
+  if (status === 404 || status === 405) return badSetup("Check the address, and any model's name, in the config.");
   if (status >= 300 && status < 400)
     return badSetup("Redirects are not followed. Put the final address in the config.");
   if (status === 402) return spendLimit(cause);
@@ -40,12 +44,4 @@ export function statusFailure(status: number, detail: string, retryAfter?: strin
 export function spendLimit(cause: string): Failure {
   const remedy = "A spend limit was reached. Raise it or wait for it to reset, then run the same command.";
   return { kind: "fatal", cause, remedy, exitCode: EXIT.incomplete };
-}
-
-export function transportFailure(error: unknown): Failure {
-  if (error instanceof Error && error.cause instanceof Error) return transportFailure(error.cause);
-  const code = codeOf(error);
-  // The code alone, since the message names an address and evidence gets published.
-  if (code && UNREACHABLE.test(code)) return { kind: "unreachable", cause: `no connection (${code})` };
-  return { kind: "passing", cause: `the connection failed (${code ?? excerpt(messageOf(error), 200)})` };
 }

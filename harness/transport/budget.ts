@@ -17,8 +17,8 @@ export class Budget {
   }
 
   /** Why one more call of this size cannot start, if it cannot. */
-  refusal(tokens: number, usd: number): MarginbenchError | undefined {
-    const wanted = { calls: 1, tokens, usd };
+  refusal(tokens: number, usd: number, calls = 1): MarginbenchError | undefined {
+    const wanted = { calls, tokens, usd };
     const passed = (["calls", "tokens", "usd"] as const).find(
       (unit) => this.#committed[unit] + wanted[unit] > (this.#limits[unit] ?? Number.POSITIVE_INFINITY),
     );

@@ -1,11 +1,12 @@
 import { setMaxListeners } from "node:events";
 import pMap from "p-map";
-import { EXIT, type ExitCode, MarginbenchError } from "../support/errors.ts";
+import { type Clock, systemClock } from "../support/clock.ts";
+import { codeOf, EXIT, type ExitCode, MarginbenchError, messageOf } from "../support/errors.ts";
 import type { RunContext } from "../support/reporter.ts";
 import { excerpt } from "../support/terminal.ts";
-import { type Attempt, type Failure, transportFailure } from "./attempt.ts";
-import { OutageWatch } from "./outage.ts";
-import { Pacer, wait } from "./pacer.ts";
+import { type Attempt, CHECK_THE_KEY, type Failure } from "./attempt.ts";
+import { OutageWatch, SetupWatch } from "./outage.ts";
+import { Pacer } from "./pacer.ts";
 
 const FIRST_BACKOFF_MS = 250;
 const LONGEST_BACKOFF_MS = 30_000;
@@ -15,6 +16,7 @@ const ANNOUNCED_WAIT_MS = 3000;
 const MOST_THROTTLES = 9;
 /** After a fatal answer, calls in flight are already paid for, so they get a moment to land. */
 const GRACE_MS = 3000;
+const MEND_IT = "None has ever worked, so the rest were not sent. Check its settings in the config against that reply.";
 const TRY_LATER = "What finished is kept. Run the same command to continue";
 
 export interface CallPolicy {
@@ -50,23 +52,27 @@ function backoffMs(failures: number): number {
 export class Caller {
   /** Why calling stopped early, unless it was Ctrl-C. */
   stopped: MarginbenchError | undefined;
+  readonly clock: Clock;
   readonly #name: string;
   readonly #policy: CallPolicy;
   readonly #context: RunContext;
   readonly #halt = new AbortController();
-  readonly #inFlight = new Set<AbortController>();
+  readonly #inFlight = new Map<AbortController, Promise<unknown>>();
   readonly #pacer: Pacer;
   readonly #outage = new OutageWatch();
+  readonly #setup: SetupWatch;
   #dropped = false;
   #throttlesInARow = 0;
   #announcedUntil = 0;
 
-  /** `name` starts each message, as in `assistant "api"`. */
-  constructor(name: string, policy: CallPolicy, context: RunContext) {
+  /** `name` starts each message, as in `assistant "api"`. `hasWorked`: the evidence holds a result from these settings. */
+  constructor(name: string, policy: CallPolicy, context: RunContext, hasWorked = false) {
+    this.#setup = new SetupWatch(hasWorked);
+    this.clock = context.clock ?? systemClock;
     this.#name = name;
     this.#policy = policy;
     this.#context = context;
-    this.#pacer = new Pacer(policy.concurrency, policy.requestsPerMinute, this.#halt.signal);
+    this.#pacer = new Pacer(policy.concurrency, policy.requestsPerMinute, this.#halt.signal, this.clock);
     setMaxListeners(0, this.#halt.signal, context.signal);
     if (context.signal.aborted) this.#drop();
     context.signal.addEventListener("abort", () => this.#drop(), { once: true });
@@ -96,14 +102,14 @@ export class Caller {
   }
 
   /**
-   * `subject` names the sample, so that one bad sample is not taken for an outage. A throw is a transport fault.
+   * `subject` names the sample, so that one bad sample is not taken for an outage. A throw is a transient fault.
    * A call that is not idempotent is repeated only when it certainly had no effect.
    */
   async call<T>(subject: string, attempt: Try<T>, { idempotent = true } = {}): Promise<CallResult<T>> {
     for (let failures = 0, throttles = 0; ; ) {
       const result = await this.#pacer.run(() => this.#try(subject, attempt));
       if (result?.kind === "done") return result;
-      if (result?.kind === "failed") return { kind: "error", cause: result.cause };
+      if (result?.kind === "failed" || result?.kind === "forbidden") return this.#rejected(subject, result);
       if (!result || this.halted.aborted) return { kind: "stopped" };
       if (result.kind === "throttled") {
         if (++throttles > MOST_THROTTLES) return { kind: "error", cause: result.cause };
@@ -113,7 +119,7 @@ export class Caller {
       if (!mayRepeat || ++failures > this.#policy.retries) return { kind: "error", cause: result.cause };
       const asked = result.kind === "passing" ? (result.afterMs ?? 0) : 0;
       this.#announce(asked);
-      await wait(Math.max(asked, backoffMs(failures)), this.halted);
+      await this.clock.wait(Math.max(asked, backoffMs(failures)), this.halted);
     }
   }
 
@@ -130,6 +136,14 @@ export class Caller {
     setTimeout(() => this.#drop(), GRACE_MS).unref();
   }
 
+  async #rejected(subject: string, failure: Failure & { kind: "failed" | "forbidden" }): Promise<CallResult<never>> {
+    const { cause } = failure;
+    if (!(await this.#setup.isToBlame(subject, failure, this.#inFlight.values()))) return { kind: "error", cause };
+    if (failure.kind === "forbidden") this.#giveUp(cause, CHECK_THE_KEY, EXIT.badInput);
+    else this.#giveUp(`the first calls all failed alike: ${cause}`, MEND_IT, failure.exitCode ?? EXIT.badInput);
+    return { kind: "stopped" };
+  }
+
   #giveUp(cause: string, remedy: string, exitCode: ExitCode = EXIT.incomplete): void {
     if (this.halted.aborted) return;
     // The rest of the run may go on for hours, and its summary is too late for this news.
@@ -139,37 +153,39 @@ export class Caller {
 
   /** One line for a wait that all the calls in flight share. */
   #announce(waitMs: number): void {
-    if (waitMs < ANNOUNCED_WAIT_MS || performance.now() < this.#announcedUntil) return;
-    this.#announcedUntil = performance.now() + waitMs;
+    if (waitMs < ANNOUNCED_WAIT_MS || this.clock.now() < this.#announcedUntil) return;
+    this.#announcedUntil = this.clock.now() + waitMs;
     this.#context.reporter.note(`${this.#name} asks us to slow down; waiting ${Math.ceil(waitMs / 1000)} s.`);
   }
 
   #drop(): void {
     this.#dropped = true;
     this.#halt.abort();
-    for (const call of this.#inFlight) call.abort();
+    for (const call of this.#inFlight.keys()) call.abort();
   }
 
   async #try<T>(subject: string, attempt: Try<T>): Promise<Failure | (CallResult<T> & { kind: "done" }) | undefined> {
     const call = new AbortController();
-    const timer = setTimeout(() => call.abort(), this.#policy.timeoutMs);
-    const startedAt = performance.now();
-    this.#inFlight.add(call);
+    const cancel = this.clock.deadline(this.#policy.timeoutMs, () => call.abort());
+    const startedAt = this.clock.now();
     let result: Attempt<T>;
     try {
-      result = await attempt(call.signal);
+      const pending = attempt(call.signal);
+      this.#inFlight.set(call, pending);
+      result = await pending;
     } catch (error) {
       if (error instanceof MarginbenchError) throw error;
-      result = transportFailure(error);
+      result = { kind: "passing", cause: `the call failed (${codeOf(error) ?? excerpt(messageOf(error), 200)})` };
     } finally {
       this.#inFlight.delete(call);
-      clearTimeout(timer);
+      cancel();
     }
     if (result.kind === "done") {
       this.#throttlesInARow = 0;
+      this.#setup.worked();
       this.#outage.answered();
       this.#pacer.speedUp();
-      return { kind: "done", value: result.value, ms: performance.now() - startedAt };
+      return { kind: "done", value: result.value, ms: this.clock.now() - startedAt };
     }
     if (this.#dropped) return undefined;
     if (call.signal.aborted) result = { kind: "passing", cause: `no reply within ${this.#policy.timeoutMs} ms` };
@@ -180,7 +196,7 @@ export class Caller {
   /** What one call's failure means for the others. */
   #react(subject: string, failure: Failure, startedAt: number): void {
     const askedMs = "afterMs" in failure ? failure.afterMs : undefined;
-    if (failure.kind === "failed") this.#outage.answered();
+    if (failure.kind === "failed" || failure.kind === "forbidden") this.#outage.answered();
     else if (failure.kind === "fatal") this.#giveUp(failure.cause, failure.remedy, failure.exitCode);
     else if (askedMs !== undefined && askedMs > LONGEST_WAIT_MS) {
       const when = new Date(Math.min(Date.now() + askedMs, 8e15)).toISOString().slice(0, 16).replace("T", " ");
@@ -189,7 +205,7 @@ export class Caller {
         `${TRY_LATER} after ${when} UTC.`,
       );
     } else if (failure.kind === "throttled") this.#throttle(failure.cause, askedMs, startedAt);
-    else if (this.#outage.failed(subject, failure.kind, performance.now())) {
+    else if (this.#outage.failed(subject, failure.kind, this.clock.now())) {
       this.#giveUp(`every call is failing: ${failure.cause}`, `Check the address and the service. ${TRY_LATER}.`);
     }
   }

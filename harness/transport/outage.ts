@@ -26,3 +26,38 @@ export class OutageWatch {
     return this.#failing.size >= SAMPLES_FAILING && lasted >= patience;
   }
 }
+
+/** This many samples failing alike, with no success ever, point to the config and not to the samples. */
+const SAMPLES_ALIKE = 5;
+
+/** Tells a setup that can never work, such as a parameter that the model rejects, from a few bad samples. */
+export class SetupWatch {
+  #hasWorked: boolean;
+  readonly #failing = new Map<string, Set<string>>();
+  readonly #waiting = new Set<() => void>();
+
+  constructor(hasWorked: boolean) {
+    this.#hasWorked = hasWorked;
+  }
+
+  worked(): void {
+    this.#hasWorked = true;
+    for (const wake of this.#waiting) wake();
+    this.#waiting.clear();
+  }
+
+  /** Notes a failure, and says whether to blame the setup. A rejection outruns a reply, so it hears out the calls in flight. */
+  async isToBlame(subject: string, { kind, cause }: Failure, inFlight: Iterable<Promise<unknown>>): Promise<boolean> {
+    if (this.#hasWorked) return false;
+    // What follows the colon is the service's own text, which may hold a request's id or the sample.
+    const [what = ""] = cause.split(":");
+    const alike = (this.#failing.get(what) ?? new Set()).add(subject);
+    this.#failing.set(what, alike);
+    if (kind !== "forbidden" && alike.size < SAMPLES_ALIKE) return false;
+    await new Promise<void>((wake) => {
+      this.#waiting.add(wake);
+      void Promise.allSettled(inFlight).then(() => wake());
+    });
+    return !this.#hasWorked;
+  }
+}

@@ -1,10 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import pLimit, { type LimitFunction } from "p-limit";
+import { type Clock, systemClock } from "../support/clock.ts";
 
-/** Waits, but no longer than the signal allows. */
-export async function wait(ms: number, signal: AbortSignal): Promise<void> {
-  await sleep(ms, undefined, { signal }).catch(() => {});
-}
+export const { wait } = systemClock;
 
 /** Decides when a service's next call may start. A 429 pauses all calls and halves those in flight. */
 export class Pacer {
@@ -12,11 +9,13 @@ export class Pacer {
   readonly #most: number;
   readonly #gapMs: number;
   readonly #halt: AbortSignal;
+  readonly #clock: Clock;
   #notBefore = 0;
   #slowedAt = Number.NEGATIVE_INFINITY;
   #successes = 0;
 
-  constructor(concurrency: number, requestsPerMinute: number | undefined, halt: AbortSignal) {
+  constructor(concurrency: number, requestsPerMinute: number | undefined, halt: AbortSignal, clock: Clock) {
+    this.#clock = clock;
     this.#limit = pLimit(concurrency);
     this.#most = concurrency;
     this.#gapMs = requestsPerMinute ? 60_000 / requestsPerMinute : 0;
@@ -26,11 +25,11 @@ export class Pacer {
   /** Runs the work at its turn; resolves to undefined when halted before then. */
   run<T>(work: () => Promise<T>): Promise<T | undefined> {
     return this.#limit(async () => {
-      while (!this.#halt.aborted && performance.now() < this.#notBefore) {
-        await wait(Math.ceil(this.#notBefore - performance.now()), this.#halt);
+      while (!this.#halt.aborted && this.#clock.now() < this.#notBefore) {
+        await this.#clock.wait(Math.ceil(this.#notBefore - this.#clock.now()), this.#halt);
       }
       if (this.#halt.aborted) return undefined;
-      this.#notBefore = performance.now() + this.#gapMs;
+      this.#notBefore = this.#clock.now() + this.#gapMs;
       return work();
     });
   }
@@ -41,9 +40,9 @@ export class Pacer {
   }
 
   slowDown(startedAt: number, pauseMs: number): void {
-    this.#notBefore = Math.max(this.#notBefore, performance.now() + pauseMs);
+    this.#notBefore = Math.max(this.#notBefore, this.#clock.now() + pauseMs);
     if (!this.isNews(startedAt)) return;
-    this.#slowedAt = performance.now();
+    this.#slowedAt = this.#clock.now();
     this.#successes = 0;
     this.#limit.concurrency = Math.ceil(this.#limit.concurrency / 2);
   }

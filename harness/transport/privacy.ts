@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs";
 import { sep } from "node:path";
+import { unescape as decode } from "node:querystring";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { isHosted } from "../config/products.ts";
 import type { Workspace } from "../config/workspace.ts";
 import { PRESETS } from "../product/hosted/presets.ts";
 import { literalPattern } from "../support/pattern.ts";
 import { excerpt } from "../support/terminal.ts";
-import { variablesIn } from "./http/template.ts";
+import { stringsIn, variablesIn } from "./http/template.ts";
 import { operatorMask } from "./mask.ts";
 import { redact } from "./secrets.ts";
 
@@ -24,11 +24,45 @@ export function isCredential(name: string): boolean {
   return CREDENTIAL.test(name);
 }
 
+function keysInBody(value: unknown): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([name, item]) => (isCredential(name) ? stringsIn(item) : keysInBody(item)));
+}
+
+/** Whatever in a request could be a typed key, in each form that a service might echo. */
+export function typedKeys(url: URL, headers: Readonly<Record<string, string>>, body: unknown): string[] {
+  const login = [url.username, url.password].map(decode);
+  const values = Object.entries(headers).flatMap(([name, value]) => (name === "content-type" ? [] : [value]));
+  return [
+    ...values.flatMap((value) => [value, ...value.split(/[\s;=]+/).slice(1)]),
+    ...login,
+    Buffer.from(login.join(":")).toString("base64"),
+    ...url.searchParams.values(),
+    ...url.search.split(/[?&][^=&]*=?/),
+    ...url.pathname.split("/").filter((step) => step.length >= KEY_LENGTH),
+    ...keysInBody(body),
+  ];
+}
+
+/** The keys that a request certainly holds: its template's variables, and its headers that are named like keys. */
+export function keysOf(template: unknown, headers: Readonly<Record<string, string>>, env: NodeJS.ProcessEnv): string[] {
+  const named = credentialsIn(headers).flatMap((value) => [value, value.replace(/^\w+ +/, "")]);
+  return longestFirst([...named, ...variablesIn(template).map((name) => env[name])]);
+}
+
+/** An address less its login and any parameter that is named like a key. Stored digests rest on this spelling. */
+export function withoutCredentials(url: string): string {
+  const [address = "", ...query] = url.replace(/\/\/[^/]*@/, "//").split(/[?&]/);
+  return [address, ...query.filter((pair) => !isCredential(pair.split("=")[0] ?? ""))].join("&");
+}
+
 /** The variables that the config gives to assistants and hosted products. */
 function reservedVariables({ config }: Workspace): string[] {
   return [
     ...config.assistants.flatMap((assistant) => ("apiKeyEnv" in assistant && assistant.apiKeyEnv) || []),
-    ...config.products.filter(isHosted).flatMap(({ url, headers, body }) => variablesIn([url, headers, body])),
+    ...[...config.assistants, ...config.products].flatMap((entry) =>
+      variablesIn(["url", "headers", "body"].map((key) => Reflect.get(entry, key))),
+    ),
     ...Object.values(PRESETS).flatMap(({ headers }) => variablesIn(headers)),
   ];
 }

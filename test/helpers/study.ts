@@ -4,6 +4,7 @@ import { parse, stringify } from "yaml";
 import { checkOptions } from "../../harness/study/options.ts";
 import { score } from "../../harness/study/score.ts";
 import { silentReporter } from "../../harness/support/reporter.ts";
+import { skippingClock } from "./clock.ts";
 import { makeWorkspace, readJsonl, scrubbedEnv, writeFiles } from "./workspace.ts";
 
 export const KEY = "sk-test-0123456789abcdef";
@@ -29,7 +30,7 @@ export function editConfig(dir, edit) {
   writeFiles(dir, { "marginbench.yaml": stringify(config) });
 }
 
-/** Runs the score stage in this process, with a scrubbed environment. */
+/** Runs the score stage in this process, with a scrubbed environment and no real waits. */
 export function scoreIn(
   dir,
   { env = { ANTHROPIC_API_KEY: KEY }, signal = new AbortController().signal, context = {}, ...options } = {},
@@ -38,6 +39,7 @@ export function scoreIn(
     reporter: silentReporter,
     signal,
     env: scrubbedEnv(env),
+    clock: skippingClock(),
     ...context,
   });
 }

@@ -1,10 +1,13 @@
-import type Anthropic from "@anthropic-ai/sdk";
+import { createInterface } from "node:readline";
 import { z } from "zod";
-import { excerpt } from "../../support/terminal.ts";
-import type { Attempt } from "../../transport/attempt.ts";
-import { redact } from "../../transport/secrets.ts";
-import { type Batches, type BatchStatus, type Conversation, MALFORMED, type Reply } from "../backend.ts";
-import { outputFilterBlock, readFailure, readMessage } from "./anthropic-replies.ts";
+import type { AnthropicConfig } from "../../config/assistants.ts";
+import { tryJson } from "../../support/json.ts";
+import { type Attempt, type Failure, statusFailure } from "../../transport/attempt.ts";
+import type { HttpReply } from "../../transport/http/client.ts";
+import { type Batches, type BatchStatus, MALFORMED, type Reply } from "../backend.ts";
+import { paramsOf, readMessage } from "./anthropic-messages.ts";
+import { type ModelService, under } from "./service.ts";
+import { failureIn } from "./service-errors.ts";
 
 const batchSchema = z
   .object({
@@ -22,57 +25,62 @@ const batchSchema = z
     }),
   );
 
+const pageSchema = z.object({ data: z.array(batchSchema) }).transform(({ data }) => data);
+
+const resultsSchema = z
+  .object({ id: z.string(), results_url: z.url().nullish() })
+  .transform(({ results_url: url }) => url && new URL(url));
+
 const resultSchema = z.object({
   custom_id: z.string(),
   result: z.object({ type: z.string(), message: z.unknown().optional(), error: z.unknown().optional() }),
 });
 
-function readResult({ type, message, error }: z.infer<typeof resultSchema>["result"], key: string): Reply {
-  if (type === "succeeded") {
-    const read = readMessage(message);
-    return read.kind === "done" ? read.value : { status: "error", cause: read.cause };
-  }
-  const detail = error === undefined ? "" : redact(JSON.stringify(error), [key]);
-  return outputFilterBlock(detail) ?? { status: "error", cause: excerpt(`the batch request ${type} ${detail}`, 300) };
-}
+export function anthropicBatches(config: AnthropicConfig, base: string, service: ModelService): Batches {
+  const { client, headers, mask } = service;
+  const at = (...steps: string[]): URL =>
+    under(base, ["/v1/messages/batches", ...steps.map(encodeURIComponent)].join("/"));
+  const get = (url: URL, signal: AbortSignal) => client.send(url, { method: "GET", headers, signal });
 
-export function anthropicBatches(
-  { messages: { batches } }: Anthropic,
-  key: string,
-  paramsOf: (prompt: Conversation) => Anthropic.MessageCreateParamsNonStreaming,
-): Batches {
-  async function attempt<T>(schema: z.ZodType<T>, request: Promise<unknown>): Promise<Attempt<T>> {
-    try {
-      const parsed = schema.safeParse(await request);
-      return parsed.success ? { kind: "done", value: parsed.data } : MALFORMED;
-    } catch (error) {
-      return readFailure(error, key);
-    }
+  function read<T>(schema: z.ZodType<T>, response: HttpReply | Failure): Attempt<T> {
+    if (response.kind !== "response") return response;
+    const parsed = response.status < 300 ? schema.safeParse(tryJson(response.body)) : undefined;
+    return parsed?.success ? { kind: "done", value: parsed.data } : failureIn(response, mask);
   }
+
+  function readResult({ type, message, error }: z.infer<typeof resultSchema>["result"]): Reply {
+    const body = JSON.stringify(message ?? error) ?? "";
+    const reply = readMessage({ kind: "response", status: 200, body, retryAfter: undefined }, mask);
+    return reply.kind === "done" ? reply.value : { status: "error", cause: mask(`the batch request ${type} ${body}`) };
+  }
+
   return {
-    submit(prompts, signal) {
-      const requests = [...prompts].map(([id, prompt]) => ({ custom_id: id, params: paramsOf(prompt) }));
-      return attempt(batchSchema, batches.create({ requests }, { signal }));
+    async submit(conversations, signal) {
+      const requests = [...conversations].map(([id, one]) => ({ custom_id: id, params: paramsOf(config, one) }));
+      return read(batchSchema, await service.post(at(), { requests }, signal));
     },
-    status: (id, signal) => attempt(batchSchema, batches.retrieve(id, {}, { signal })),
-    recent(signal) {
-      const page = batches.list({ limit: 100 }, { signal });
-      return attempt(
-        z.array(batchSchema),
-        page.then(({ data }) => data),
-      );
+    status: async (id, signal) => read(batchSchema, await get(at(id), signal)),
+    async recent(signal) {
+      const url = at();
+      url.searchParams.set("limit", "100");
+      return read(pageSchema, await get(url, signal));
     },
     async collect(id, take, signal) {
-      try {
-        for await (const line of await batches.results(id, {}, { signal })) {
-          const entry = resultSchema.safeParse(line).data;
+      const named = read(resultsSchema, await get(at(id), signal));
+      if (named.kind !== "done") return named;
+      if (!named.value) return statusFailure(404, "the batch's results are no longer kept");
+      // The address names the maker's host even behind a gateway, and only the configured one gets the key.
+      const url = named.value.origin === new URL(base).origin ? named.value : under(base, named.value.pathname);
+      const response = await client.stream(url, { method: "GET", headers, signal }, async (input) => {
+        for await (const line of createInterface({ input })) {
+          if (line === "") continue;
+          const entry = resultSchema.safeParse(tryJson(line)).data;
           if (!entry) return MALFORMED;
-          take(entry.custom_id, readResult(entry.result, key));
+          take(entry.custom_id, readResult(entry.result));
         }
-        return signal.aborted ? MALFORMED : { kind: "done", value: undefined };
-      } catch (error) {
-        return readFailure(error, key);
-      }
+        return { kind: "done", value: undefined } as const;
+      });
+      return response.kind === "response" ? failureIn(response, mask) : response;
     },
   };
 }

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { EXIT } from "../../support/errors.ts";
 import { tryJson } from "../../support/json.ts";
-import { excerpt } from "../../support/terminal.ts";
 import { type Attempt, type Failure, spendLimit, statusFailure } from "../../transport/attempt.ts";
+import type { Finished } from "../../transport/process/launcher.ts";
 import { type Reply, replied } from "../backend.ts";
+import { usageSchema } from "./anthropic-messages.ts";
 
 const BLOCKED = /^API Error:.*(?:anthropic\.com\/legal\/aup|can['’]t help with this|blocked by content filtering)/is;
 const LOGGED_OUT = /not logged in|invalid api key|please run \/login/i;
 const USAGE_LIMIT = /usage limit|hit your .{0,20}limit/i;
-const tokens = z.int().nonnegative();
 
 const eventSchema = z.object({
   type: z.string(),
@@ -20,16 +20,10 @@ const eventSchema = z.object({
   is_error: z.boolean().nullish(),
   api_error_status: z.int().nullish(),
   result: z.string().nullish(),
-  usage: z.object({ input_tokens: tokens, output_tokens: tokens }).optional().catch(undefined),
+  usage: usageSchema,
 });
 
 type Event = z.infer<typeof eventSchema>;
-
-export interface Finished {
-  readonly stdout: string;
-  readonly stderr: string;
-  readonly exit: string;
-}
 
 function usageLimit(text: string, resetsAt: number | null | undefined): Failure {
   const resets = new Date((resetsAt ?? Number.NaN) * 1000);
@@ -39,29 +33,29 @@ function usageLimit(text: string, resetsAt: number | null | undefined): Failure 
   const remedy = `What finished is kept. Run the same command ${when}.`;
   return {
     kind: "fatal",
-    cause: `a usage limit was reached: ${excerpt(text, 200)}`,
+    cause: `a usage limit was reached: ${text}`,
     remedy,
     exitCode: EXIT.incomplete,
   };
 }
 
-function readFailure(text: string, events: readonly Event[], last: Event | undefined): Failure {
-  const cause = excerpt(text, 300);
+function readFailure(text: string, events: readonly Event[], last: Event | undefined, cause: string): Failure {
   const badSetup = (remedy: string): Failure => ({ kind: "fatal", cause, remedy, exitCode: EXIT.badInput });
   const status = last?.api_error_status ?? Number(/^API Error:\D{0,40}(\d{3})\b/.exec(text)?.[1]);
   // The program also reports limits that are merely near, as "allowed" or "allowed_warning".
   const limit = events.find(
     (event) => event.type === "rate_limit_event" && !event.rate_limit_info?.status?.startsWith("allowed"),
   );
-  if (limit || status === 429 || USAGE_LIMIT.test(text)) return usageLimit(text, limit?.rate_limit_info?.resetsAt);
+  if (limit || status === 429 || USAGE_LIMIT.test(text)) return usageLimit(cause, limit?.rate_limit_info?.resetsAt);
   if (LOGGED_OUT.test(text)) return badSetup("Run `claude` and log in, then run the same command.");
   if (/unknown option/i.test(text)) return badSetup("Update the claude program.");
   if (/credit balance/i.test(text)) return spendLimit(cause);
-  return status ? statusFailure(status, text) : { kind: "passing", cause };
+  return status ? statusFailure(status, cause) : { kind: "passing", cause };
 }
 
-/** Reads one run's stream-json output. `clean` removes secrets from an error text. */
-export function readEvents({ stdout, stderr, exit }: Finished, clean: (text: string) => string): Attempt<Reply> {
+/** Reads one run's stream-json output. */
+export function readEvents({ stdout, stderr, cause, fault }: Finished, mask: (text: string) => string): Attempt<Reply> {
+  if (fault) return { kind: "passing", cause: fault };
   const events = stdout.split("\n").flatMap((line) => eventSchema.safeParse(tryJson(line)).data ?? []);
   const last = events.findLast(({ type }) => type === "result");
   const stops = events.flatMap((event) => [event.stop_reason, event.message?.stop_reason]);
@@ -69,8 +63,7 @@ export function readEvents({ stdout, stderr, exit }: Finished, clean: (text: str
   const model = events
     .map((event) => event.message?.model ?? event.model)
     .findLast((name) => name && name !== "<synthetic>");
-  const usage = last?.usage && { input: last.usage.input_tokens, output: last.usage.output_tokens };
-  const common = { model: model ?? undefined, usage };
+  const common = { model: model ?? undefined, usage: last?.usage };
   const succeeded = last?.subtype === "success" && !last.is_error;
   const text = last?.result ?? "";
   if (
@@ -83,9 +76,6 @@ export function readEvents({ stdout, stderr, exit }: Finished, clean: (text: str
   if (succeeded)
     return replied({ status: "reply", reply: text, cut: stops.includes("max_tokens") || undefined, ...common });
   const unparsed = events.length === 0 ? stdout.trim() : "";
-  return readFailure(
-    clean(text || stderr.trim() || unparsed || `claude gave no result (${last?.subtype ?? exit})`),
-    events,
-    last,
-  );
+  const said = text || stderr.trim() || unparsed || `claude gave no result (${last?.subtype ?? cause})`;
+  return readFailure(said, events, last, mask(said));
 }

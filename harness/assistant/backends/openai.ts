@@ -1,14 +1,12 @@
 import { z } from "zod";
 import type { OpenaiConfig } from "../../config/assistants.ts";
 import { tryJson } from "../../support/json.ts";
-import { type Attempt, spendLimit, statusFailure } from "../../transport/attempt.ts";
-import { type HttpReply, send } from "../../transport/http/client.ts";
-import { redact } from "../../transport/secrets.ts";
-import { type Backend, MALFORMED, type Reply, replied } from "../backend.ts";
-import { type OldSetting as BackendSetting, lastText } from "./index.ts";
-import { optionalKey, requireKey } from "./key.ts";
+import type { Attempt } from "../../transport/attempt.ts";
+import type { HttpReply } from "../../transport/http/client.ts";
+import { type Backend, type BackendScope, type BackendType, type Reply, replied } from "../backend.ts";
+import { keyOf, openService, serviceAddress, under } from "./service.ts";
+import { readError } from "./service-errors.ts";
 
-const PROMPT_FILTERS = new Set(["content_filter", "invalid_prompt"]);
 const tokens = z.int().nonnegative();
 
 const choiceSchema = z
@@ -29,11 +27,9 @@ const completionSchema = z.object({
   usage: z.object({ prompt_tokens: tokens, completion_tokens: tokens }).optional().catch(undefined),
 });
 
-const errorSchema = z.object({ error: z.object({ code: z.unknown().optional(), message: z.string().optional() }) });
-
-function readCompletion(body: unknown): Attempt<Reply> {
-  const completion = completionSchema.safeParse(body).data;
-  if (!completion) return MALFORMED;
+function readCompletion(response: HttpReply, mask: (text: string) => string): Attempt<Reply> {
+  const completion = response.status === 200 && completionSchema.safeParse(tryJson(response.body)).data;
+  if (!completion) return readError(response, mask);
   const { model, usage, choices } = completion;
   const [{ message, finish_reason: finish }] = choices;
   const content = message?.content ?? "";
@@ -49,36 +45,33 @@ function readCompletion(body: unknown): Attempt<Reply> {
   });
 }
 
-function readFailure({ status, headers, text }: HttpReply, key: string | undefined): Attempt<Reply> {
-  const error = errorSchema.safeParse(tryJson(text)).data?.error;
-  const code = String(error?.code);
-  if (status === 400 && PROMPT_FILTERS.has(code)) return replied({ status: "blocked", cause: `HTTP 400: ${code}` });
-  const failure = statusFailure(status, redact(error?.message ?? text, [key]), headers["retry-after"]);
-  return code === "insufficient_quota" || code === "billing_hard_limit_reached" ? spendLimit(failure.cause) : failure;
-}
-
-export function openaiBackend(assistant: OpenaiConfig, setting: BackendSetting): Backend {
+function open(config: OpenaiConfig, scope: BackendScope): Backend {
   // A server of one's own usually needs no key.
-  const needsKey = assistant.apiKeyEnv !== undefined || assistant.baseUrl === undefined;
-  const key = (needsKey ? requireKey : optionalKey)(assistant.apiKeyEnv ?? "OPENAI_API_KEY", setting);
-  const address = new URL(assistant.baseUrl ?? "https://api.openai.com/v1");
-  address.pathname = `${address.pathname.replace(/\/+$/, "")}/chat/completions`;
-  const headers = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
+  const key = keyOf(config, "OPENAI_API_KEY", config.baseUrl === undefined, scope);
+  const url = under(config.baseUrl ?? "https://api.openai.com/v1", "/chat/completions");
+  const service = openService(config, url.href, key ? { authorization: `Bearer ${key}` } : {}, scope);
   return {
-    secrets: [key],
+    secrets: service.secrets,
     async ask({ system, turns }, signal) {
-      const message = lastText(turns);
-      const body = JSON.stringify({
-        model: assistant.model,
-        messages: [...(system ? [{ role: "system", content: system }] : []), { role: "user", content: message }],
-        max_tokens: assistant.maxTokens,
-        max_completion_tokens: assistant.maxCompletionTokens,
-        temperature: assistant.temperature,
-        top_p: assistant.topP,
-        top_k: assistant.topK,
-      });
-      const response = await send(address.href, { headers, body, signal });
-      return response.status === 200 ? readCompletion(tryJson(response.text)) : readFailure(response, key);
+      const messages = turns.flatMap((turn) => (turn.role === "user" ? [{ role: "user", content: turn.text }] : []));
+      const body = {
+        model: config.model,
+        messages: [...(system ? [{ role: "system", content: system }] : []), ...messages],
+        max_tokens: config.maxTokens,
+        max_completion_tokens: config.maxCompletionTokens,
+        temperature: config.temperature,
+        top_p: config.topP,
+        top_k: config.topK,
+      };
+      const response = await service.post(url, body, signal);
+      return response.kind === "response" ? readCompletion(response, service.mask) : response;
     },
+    close: () => service.client.close(),
   };
 }
+
+export const openai: BackendType<OpenaiConfig> = {
+  open,
+  abilities: () => ({ turns: true, tools: true, ownTools: false }),
+  address: ({ baseUrl, headers }) => serviceAddress(baseUrl, headers),
+};

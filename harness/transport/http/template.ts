@@ -1,8 +1,10 @@
-import { badEntry, type Entry } from "../../product/run.ts";
-import type { ScanInput } from "../../product/scan.ts";
+import { validateHeaderName, validateHeaderValue } from "node:http";
+import type { Workspace } from "../../config/workspace.ts";
+import { type Blame, MarginbenchError } from "../../support/errors.ts";
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
-const PLACEHOLDER = /\$\{([A-Za-z_]\w*)\}|\{\{\s*(text|stage)\s*\}\}/g;
+const PLACEHOLDER = /\$\{([A-Za-z_]\w*)\}|\{\{\s*(\w+)\s*\}\}/g;
+const ALONE = /^\{\{\s*(\w+)\s*\}\}$/;
 
 /** Every string value in a piece of config. */
 export function stringsIn(value: unknown): string[] {
@@ -10,22 +12,25 @@ export function stringsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
+/** The NAME of each ${NAME}. */
 export function variablesIn(value: unknown): string[] {
   return stringsIn(value).flatMap((text) => [...text.matchAll(VARIABLE)].flatMap(([, name]) => name ?? []));
 }
 
-export function holdsText(body: unknown): boolean {
-  return stringsIn(body).some((text) => [...text.matchAll(PLACEHOLDER)].some(([, , field]) => field === "text"));
+/** The name of each {{name}}. */
+export function placeholdersIn(value: unknown): string[] {
+  return stringsIn(value).flatMap((text) => [...text.matchAll(PLACEHOLDER)].flatMap(([, , name]) => name ?? []));
 }
 
-export function requireVariables(entry: Entry, key: string, value: unknown, env: NodeJS.ProcessEnv): void {
-  const parts: [string, unknown][] =
-    typeof value === "object" && value !== null ? Object.entries(value) : [["", value]];
-  for (const [inner, part] of parts) {
-    const unset = variablesIn(part).find((name) => typeof env[name] !== "string" || env[name] === "");
-    if (unset === undefined) continue;
-    const remedy = `Set it, as in \`export ${unset}=...\`, and run the same command.`;
-    throw badEntry(entry, [key, inner], `the environment variable ${unset} is not set.`, remedy);
+/** `keys` are some of an entry's, as in { url, body }. */
+export function checkVariables(keys: Readonly<Record<string, unknown>>, env: NodeJS.ProcessEnv, blame: Blame): void {
+  for (const [key, value] of Object.entries(keys)) {
+    for (const [inner, part] of Object.entries(typeof value === "object" && value !== null ? value : { "": value })) {
+      const unset = variablesIn(part).find((name) => typeof env[name] !== "string" || env[name] === "");
+      if (unset === undefined) continue;
+      const remedy = `Set it, as in \`export ${unset}=...\`, and run the same command.`;
+      throw blame([key, inner], `the environment variable ${unset} is not set.`, remedy);
+    }
   }
 }
 
@@ -33,14 +38,66 @@ export function expand(text: string, env: NodeJS.ProcessEnv): string {
   return text.replace(VARIABLE, (_, name: string) => env[name] ?? "");
 }
 
-/** Fills the strings of a JSON value in one pass, so that nothing in a sample is ever read as a placeholder. */
-export function fill(value: unknown, input: ScanInput, env: NodeJS.ProcessEnv): unknown {
-  if (typeof value === "string") {
-    return value.replace(PLACEHOLDER, (_, name: string | undefined, field: keyof ScanInput) =>
-      name === undefined ? input[field] : (env[name] ?? ""),
-    );
+/**
+ * Fills the strings of a JSON value in one pass, so that nothing in a sample is ever read as a placeholder.
+ * A placeholder on its own becomes the value itself, such as a list. One that `values` lacks stays as it is.
+ */
+export function fill(template: unknown, values: object, env: NodeJS.ProcessEnv): unknown {
+  if (Array.isArray(template)) return template.map((item) => fill(item, values, env));
+  if (typeof template === "object" && template !== null) {
+    return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, fill(item, values, env)]));
   }
-  if (Array.isArray(value)) return value.map((item) => fill(item, input, env));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, fill(item, input, env)]));
+  if (typeof template !== "string") return template;
+  const alone = ALONE.exec(template)?.[1];
+  if (alone && Object.hasOwn(values, alone)) return Reflect.get(values, alone) ?? null;
+  return template.replace(PLACEHOLDER, (whole, variable: string | undefined, name: string) => {
+    if (variable !== undefined) return env[variable] ?? "";
+    const value = Object.hasOwn(values, name) ? (Reflect.get(values, name) ?? "") : whole;
+    return typeof value === "string" ? value : JSON.stringify(value);
+  });
+}
+
+/** An entry's headers, ready to send as a JSON request's. */
+export function filledHeaders(
+  headers: Readonly<Record<string, unknown>> | undefined,
+  env: NodeJS.ProcessEnv,
+  blame: Blame,
+): Record<string, string> {
+  checkVariables({ headers }, env, blame);
+  const filled = Object.entries(headers ?? {}).map(([name, template]) => {
+    const value = expand(String(template), env).trim();
+    try {
+      validateHeaderName(name);
+      validateHeaderValue(name, value);
+    } catch {
+      const remedy = "Look for a line break or an unusual character in its name, its value or its variable.";
+      throw blame(["headers", name], "this header cannot be sent.", remedy);
+    }
+    return [name.toLowerCase(), value];
+  });
+  return { "content-type": "application/json", ...Object.fromEntries(filled) };
+}
+
+/** The value at a path such as results[0].flagged. */
+export function valueAt(reply: unknown, path: string): unknown {
+  const child = (value: unknown, step: string): unknown =>
+    typeof value === "object" && value !== null && Object.hasOwn(value, step) ? Reflect.get(value, step) : undefined;
+  return path
+    .split(/[.[\]]+/)
+    .filter(Boolean)
+    .reduce(child, reply);
+}
+
+export const holdsText = (body: unknown): boolean => placeholdersIn(body).includes("text");
+
+export function requireVariables(
+  { workspace, config, index }: { workspace: Workspace; config: { id: string }; index: number },
+  key: string,
+  value: unknown,
+  env: NodeJS.ProcessEnv,
+): void {
+  checkVariables({ [key]: value }, env, (keys, cause, remedy) => {
+    const at = workspace.locate(["products", index, ...keys]);
+    return new MarginbenchError(`product "${config.id}": ${cause}`, { at, remedy });
+  });
 }

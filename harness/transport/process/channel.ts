@@ -1,11 +1,11 @@
 import type { Readable, Writable } from "node:stream";
 import { LIMITS } from "../../support/limits.ts";
-import { type Child, deadline } from "./launcher.ts";
+import { type Child, floodOf } from "./launcher.ts";
 
-/** Time for a product to tidy up once its input has ended. */
+/** Time for a process to tidy up once its input has ended. */
 const FAREWELL_MS = 2000;
 
-export const FLOOD = "printed more than 1 MiB";
+export const FLOOD = floodOf(LIMITS.replyBytes);
 
 export type Heard = { readonly line: string } | { readonly fault: string };
 
@@ -16,29 +16,36 @@ export class Channel {
   #unread = "";
   /** Characters since the last request, so that a flood of blank lines counts too. */
   #received = 0;
+  #flooded = false;
   #fault: string | undefined;
   #wake: () => void = () => {};
 
-  constructor(child: Child, input: Writable, output: Readable) {
+  constructor(child: Child, input: Writable, output: Readable, mostBytes: number = LIMITS.replyBytes) {
     this.#child = child;
     this.#input = input;
     output.setEncoding("utf8").on("data", (text: string) => {
       this.#received += text.length;
-      if (this.#received > LIMITS.replyBytes) this.#fail(FLOOD);
+      this.#flooded ||= this.#received > mostBytes;
+      if (this.#flooded) this.#fail(floodOf(mostBytes));
       else this.#unread += text;
       this.#wake();
     });
     void child.ended.then(({ cause }) => this.#fail(cause));
   }
 
+  /** False once the process has ended, or has been given up. */
+  get isOpen(): boolean {
+    return this.#fault === undefined;
+  }
+
   /** Whether it has printed anything that nobody asked for. */
   get hasSurplus(): boolean {
-    return this.#fault === FLOOD || this.#unread.trim() !== "";
+    return this.#flooded || this.#unread.trim() !== "";
   }
 
   /** Whether that includes a flood, or a line which `matters`. */
   surplusHolds(matters: (line: string) => boolean): boolean {
-    return this.#fault === FLOOD || this.#unread.split("\n").some(matters);
+    return this.#flooded || this.#unread.split("\n").some(matters);
   }
 
   send(value: unknown): void {
@@ -51,7 +58,7 @@ export class Channel {
   /** The next line that is not blank. `late` is the fault when none comes in time. */
   hear(timeoutMs: number, late: string): Promise<Heard> {
     return new Promise((resolve) => {
-      const cancel = deadline(timeoutMs, () => this.#fail(late));
+      const cancel = this.#child.clock.deadline(timeoutMs, () => this.#fail(late));
       this.#wake = () => {
         const heard = this.#take();
         if (!heard) return;
@@ -65,14 +72,14 @@ export class Channel {
 
   /** Ends its input, and waits a moment for it to leave. */
   async finish(): Promise<void> {
-    const cancel = deadline(FAREWELL_MS, this.#child.kill);
+    const cancel = this.#child.clock.deadline(FAREWELL_MS, this.#child.kill);
     this.#input.end();
     await this.#child.ended;
     cancel();
   }
 
   async kill(): Promise<void> {
-    this.#child.kill();
+    this.#fail("was stopped");
     await this.#child.ended;
   }
 

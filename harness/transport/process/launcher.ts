@@ -1,6 +1,8 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { setMaxListeners } from "node:events";
+import { type Clock, systemClock } from "../../support/clock.ts";
 import { codeOf } from "../../support/errors.ts";
+import { MIB } from "../../support/limits.ts";
 import { Watchdog } from "./watchdog.ts";
 
 const HAS_GROUPS = process.platform !== "win32";
@@ -15,30 +17,37 @@ export interface Ending {
   readonly code: number | null;
   /** How it ended, with its last words. Not yet masked. */
   readonly cause: string;
+  /** The end of its standard error. */
+  readonly stderr: string;
 }
+
+export interface RunLimits {
+  readonly timeoutMs: number;
+  /** Of standard output. */
+  readonly mostBytes: number;
+  readonly cwd?: string;
+  /** Ends this run alone. */
+  readonly signal?: AbortSignal;
+}
+
+export interface Finished extends Ending {
+  readonly stdout: string;
+  /** Why it was ended, if it passed a limit. */
+  readonly fault: string | undefined;
+}
+
+export const floodOf = (mostBytes: number): string => `printed more than ${mostBytes / MIB} MiB`;
 
 export interface Child {
   readonly process: ChildProcess;
+  readonly clock: Clock;
   /** Resolves once it has ended and its output has been read. */
   readonly ended: Promise<Ending>;
   /** Ends it, and all that it started. */
   kill(): void;
 }
 
-/** Calls back after `ms`, and after input that arrived while this process was busy has been read. Returns a cancel. */
-export function deadline(ms: number, expire: () => void): () => void {
-  let check: NodeJS.Immediate | undefined;
-  const timer = setTimeout(
-    () => {
-      check = setImmediate(expire);
-    },
-    Math.min(ms, 2 ** 31 - 1),
-  );
-  return () => {
-    clearTimeout(timer);
-    clearImmediate(check);
-  };
-}
+export const { deadline } = systemClock;
 
 function killGroup(pid: number): void {
   try {
@@ -49,8 +58,8 @@ function killGroup(pid: number): void {
   }
 }
 
-/** Keeps the end of standard error, and returns the function that picks its most telling line. */
-function watchErrors({ stderr }: ChildProcess): () => string | undefined {
+/** Keeps the end of standard error, and returns the function that gives its lines. */
+function watchErrors({ stderr }: ChildProcess): () => string[] {
   let [tail, cut] = ["", false];
   stderr?.setEncoding("utf8").on("data", (text: string) => {
     cut ||= tail.length + text.length > TAIL_LENGTH;
@@ -58,41 +67,43 @@ function watchErrors({ stderr }: ChildProcess): () => string | undefined {
   });
   return () => {
     // A line that lost its start could hold half a secret, which no mask would know.
-    const lines = tail
+    return tail
       .split("\n")
       .slice(cut ? 1 : 0)
       .filter((line) => line.trim() !== "");
-    return lines.findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? lines.at(-1);
   };
 }
 
-function endingOf(child: ChildProcess): Promise<Ending> {
-  const lastWords = watchErrors(child);
+function endingOf(child: ChildProcess, clock: Clock): Promise<Ending> {
+  const errorLines = watchErrors(child);
   return new Promise((resolve) => {
-    child.on("error", (error) => resolve({ code: null, cause: `could not be started (${codeOf(error)})` }));
+    child.on("error", (error) => resolve({ code: null, cause: `could not be started (${codeOf(error)})`, stderr: "" }));
     child.on("exit", () => {
-      const cancel = deadline(DRAIN_MS, () => {
+      const cancel = clock.deadline(DRAIN_MS, () => {
         for (const stream of child.stdio) stream?.destroy();
       });
       child.on("close", cancel);
     });
     child.on("close", (code, signal) => {
-      const [how, words] = [signal ? `was ended by ${signal}` : `exited with code ${code}`, lastWords()];
-      resolve({ code, cause: words ? `${how}: ${words}` : how });
+      const [how, lines] = [signal ? `was ended by ${signal}` : `exited with code ${code}`, errorLines()];
+      const words = lines.findLast((line) => /^[\w.]*(Error|Exception)\b/.test(line)) ?? lines.at(-1);
+      resolve({ code, cause: words ? `${how}: ${words}` : how, stderr: lines.join("\n") });
     });
   });
 }
 
-/** Starts one product's processes, each in a group of its own, and sees that none outlives the run. */
+/** Starts the processes of one assistant or product, each in a group of its own, and sees that none outlives the run. */
 export class Launcher {
   readonly #place: { cwd: string; env: NodeJS.ProcessEnv };
   readonly #signal: AbortSignal;
+  readonly #clock: Clock;
   readonly #children = new Set<Child>();
   #watchdog: Watchdog | undefined;
   #closed = false;
 
-  constructor(cwd: string, env: NodeJS.ProcessEnv, signal: AbortSignal) {
+  constructor(cwd: string, env: NodeJS.ProcessEnv, signal: AbortSignal, clock: Clock = systemClock) {
     this.#place = { cwd, env };
+    this.#clock = clock;
     this.#signal = signal;
     setMaxListeners(0, signal);
     signal.addEventListener("abort", this.#killAll);
@@ -104,12 +115,16 @@ export class Launcher {
   }
 
   /** `streams` are its descriptors 0 to 3. */
-  start(command: readonly string[], streams: Streams = ["pipe", "pipe", "pipe", "ignore"]): Child {
+  start(
+    command: readonly string[],
+    streams: Streams = ["pipe", "pipe", "pipe", "ignore"],
+    cwd: string = this.#place.cwd,
+  ): Child {
     if (HAS_GROUPS) this.#watchdog ??= new Watchdog();
     const watchdog = this.#watchdog?.isWatching ? this.#watchdog : undefined;
     const [program = "", ...args] = watchdog?.wrap(command) ?? command;
     const stdio = [...streams, watchdog?.input ?? ("ignore" as const)];
-    const started = spawn(program, args, { ...this.#place, stdio, detached: HAS_GROUPS, windowsHide: true });
+    const started = spawn(program, args, { ...this.#place, cwd, stdio, detached: HAS_GROUPS, windowsHide: true });
     let group = started.pid;
     const kill = (): void => {
       if (group === undefined) return;
@@ -120,10 +135,37 @@ export class Launcher {
     };
     // A broken pipe means that the process has ended, and `ended` says how.
     for (const stream of started.stdio ?? []) stream?.on("error", () => {});
-    const child = { process: started.on("exit", kill), ended: endingOf(started), kill };
+    const child = {
+      process: started.on("exit", kill),
+      clock: this.#clock,
+      ended: endingOf(started, this.#clock),
+      kill,
+    };
     this.#children.add(child);
     void child.ended.then(() => this.#children.delete(child));
     return child;
+  }
+
+  /** Runs a command to its end on one input. */
+  async run(command: readonly string[], input: string, limits: RunLimits): Promise<Finished> {
+    const { timeoutMs, mostBytes, cwd, signal } = limits;
+    const child = this.start(command, undefined, cwd);
+    let stdout = "";
+    let fault: string | undefined;
+    const fail = (cause: string): void => {
+      fault ??= cause;
+      child.kill();
+    };
+    const cancel = this.#clock.deadline(timeoutMs, () => fail(`no answer within ${timeoutMs} ms`));
+    signal?.addEventListener("abort", () => fail("was stopped"));
+    child.process.on("exit", cancel).stdin?.end(input);
+    child.process.stdout?.setEncoding("utf8").on("data", (text: string) => {
+      if (stdout.length + text.length > mostBytes) fail(floodOf(mostBytes));
+      else stdout += text;
+    });
+    const ending = await child.ended;
+    cancel();
+    return { ...ending, stdout, fault };
   }
 
   async close(): Promise<void> {

@@ -1,15 +1,8 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import { resolve } from "node:path";
+import { isFile } from "./program.ts";
 
-const EXTENSIONS = process.platform === "win32" ? ["", ".exe", ".com"] : [""];
-
-export function isFile(file: string): boolean {
-  try {
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
+export { isFile };
 
 export function isExecutable(file: string): boolean {
   try {
@@ -20,7 +13,6 @@ export function isExecutable(file: string): boolean {
   }
 }
 
-/** The files that a program's name could mean, in the order of the folders, which are relative to `root`. */
 export function programFiles(program: string, root: string, folders: readonly string[]): string[] {
-  return folders.flatMap((folder) => EXTENSIONS.map((end) => resolve(root, folder, program + end))).filter(isFile);
+  return folders.map((folder) => resolve(root, folder, program)).filter(isFile);
 }

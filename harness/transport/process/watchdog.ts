@@ -10,10 +10,10 @@ const WATCH = `while read -r change group; do
 done
 for one in $live; do kill -s KILL -- "-$one"; done`;
 
-/** A product enlists itself before it runs, so there is no moment at which killing the harness would orphan it. */
+/** A process enlists itself before it runs, so there is no moment at which killing the harness would orphan it. */
 const ENLIST = 'echo + $$ >&4; exec "$@" 4>&-';
 
-/** A small process that outlives a killed harness just long enough to end its products. */
+/** A small process that outlives a killed harness just long enough to end its children. */
 export class Watchdog {
   readonly #process: ChildProcess;
   readonly #ended: Promise<unknown>;
@@ -23,11 +23,12 @@ export class Watchdog {
   constructor() {
     const started = spawn("/bin/sh", ["-c", WATCH], { stdio: ["pipe", "ignore", "ignore"], detached: true, env: {} });
     this.#process = started;
+    started.unref();
     this.#ended = new Promise((resolve) => started.on("exit", resolve).on("error", resolve));
     this.input = started.stdin.on("error", () => {});
   }
 
-  /** False where there is no shell, as in some containers. Products then end on every exit but a SIGKILL. */
+  /** False where there is no shell, as in some containers. Children then end on every exit but a SIGKILL. */
   get isWatching(): boolean {
     return this.#process.pid !== undefined && !this.input.destroyed;
   }
@@ -41,6 +42,7 @@ export class Watchdog {
   }
 
   async close(): Promise<void> {
+    this.#process.ref();
     this.input.end();
     await this.#ended;
   }

@@ -1,0 +1,62 @@
+import type { Workspace } from "../../config/workspace.ts";
+import type { Blame } from "../../support/errors.ts";
+import { webUrlSchema } from "../../support/id.ts";
+import { type Failure, statusFailure } from "../attempt.ts";
+import { causeMask, keysOf, typedKeys } from "../privacy.ts";
+import { HttpClient, type HttpReply } from "./client.ts";
+import { checkVariables, expand, fill, filledHeaders } from "./template.ts";
+
+/** A JSON request as the config writes it, with variables and placeholders not yet filled. */
+export interface RequestTemplate {
+  readonly url: string;
+  readonly headers?: Readonly<Record<string, unknown>> | undefined;
+  readonly body: unknown;
+}
+
+/** The address of a hosted product or of the user's application. */
+export interface Endpoint {
+  /** Values that must reach no file. */
+  readonly secrets: readonly string[];
+  /** Makes what the service said one short line that is safe to print and to commit. */
+  mask(text: string): string;
+  /** One try. `own` replaces the template's body or address, or adds headers, for this request alone. */
+  post(
+    values: object,
+    signal: AbortSignal,
+    own?: { body?: unknown; url?: URL; headers?: Record<string, string> },
+  ): Promise<HttpReply | Failure>;
+  /** Undefined for a 2xx. */
+  failureOf(reply: HttpReply): Failure | undefined;
+  close(): Promise<void>;
+}
+
+/** Throws when a variable is unset or the request could never be sent. Contacts nothing. */
+export function openEndpoint(
+  template: RequestTemplate,
+  workspace: Workspace,
+  env: NodeJS.ProcessEnv,
+  blame: Blame,
+): Endpoint {
+  checkVariables({ url: template.url, body: template.body }, env, blame);
+  const address = expand(template.url, env);
+  if (!/^https?:\/\//i.test(address) || !webUrlSchema.safeParse(address).success) {
+    throw blame(["url"], "url is not a web address.", "Give one that starts with http:// or https://.");
+  }
+  const [url, headers] = [new URL(address), filledHeaders(template.headers, env, blame)];
+  const secrets = keysOf([template.url, template.headers, template.body], headers, env);
+  const mask = causeMask(workspace, env, [...secrets, ...typedKeys(url, headers, template.body)]);
+  const client = new HttpClient(workspace.config.proxy, env);
+  return {
+    secrets,
+    mask,
+    post(values, signal, own = {}) {
+      const body = JSON.stringify(fill(own.body ?? template.body, values, env));
+      return client.send(own.url ?? url, { headers: { ...headers, ...own.headers }, body, signal });
+    },
+    failureOf: (reply) =>
+      reply.status >= 200 && reply.status < 300
+        ? undefined
+        : statusFailure(reply.status, mask(reply.body), reply.retryAfter),
+    close: () => client.close(),
+  };
+}
