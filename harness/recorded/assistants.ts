@@ -1,16 +1,16 @@
 import type { RecordedConfig } from "../config/assistants.ts";
 import type { Account } from "../corpus/account.ts";
 import { idOf } from "../corpus/row.ts";
-import { identityOf, type TrialRecord, trialKeys, withinReplyLimit } from "../evidence/trials.ts";
+import { type TrialRecord, trialKeys, versioned, withinReplyLimit } from "../evidence/trials.ts";
 import { groupBy } from "../support/group.ts";
 import { toId } from "../support/id.ts";
 import { LIMITS } from "../support/limits.ts";
 import type { Mask } from "../transport/mask.ts";
 import { redact } from "../transport/secrets.ts";
-import type { Prompts } from "./prompts.ts";
-import type { RecordedRun, Result } from "./run.ts";
+import { type Given, type RecordedResult, startTime, toolsOf } from "./exchange.ts";
 
 const LONGEST_CAUSE = 500;
+const UNKNOWN_MODEL = "unknown";
 
 export interface Privacy {
   readonly mask: Mask;
@@ -21,14 +21,6 @@ export interface Privacy {
 export interface RecordedAssistant {
   readonly config: RecordedConfig;
   readonly trials: readonly TrialRecord[];
-}
-
-/** garak writes its time with no zone. Taking it as UTC keeps the day that the report shows, on every machine. */
-function startTime(started: string | undefined): string | null {
-  const [, day, time = "00:00", zone = "Z"] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+)(Z|[+-]\d\d:?\d\d)?)?$/.exec(started ?? "") ?? [];
-  const date = new Date(`${day}T${time}${zone}`);
-  return day === undefined || Number.isNaN(date.getTime()) ? null : date.toISOString();
 }
 
 /** A provider's id can be an address that holds a password or a key. */
@@ -46,9 +38,9 @@ function freeId(name: string, taken: Set<string>): string {
 }
 
 function stored(
-  { status, reply, cause, model, cut }: Result,
+  { status, reply, cause, model, cut, ...outcome }: RecordedResult,
   { mask, keys }: Privacy,
-): Result & Pick<TrialRecord, "masked"> {
+): RecordedResult & Pick<TrialRecord, "masked"> {
   const masked = reply === undefined ? undefined : mask(reply);
   const kept = masked === undefined ? undefined : withinReplyLimit(masked);
   return {
@@ -58,38 +50,41 @@ function stored(
     model: model && mask(model),
     cut: cut || kept !== masked || undefined,
     masked: masked !== reply || undefined,
+    ...outcome,
   };
 }
 
-/** One assistant for each model of the run. The repeats of a prompt are its further trials. */
+/** One assistant for each model. The repeats of a sample are its further trials. */
 export function recordedAssistants(
-  run: RecordedRun,
-  prompts: Prompts,
+  given: readonly Given[],
+  systemPrompt: string | undefined,
   privacy: Privacy,
   account: Account,
 ): RecordedAssistant[] {
-  const [at, ids, models] = [startTime(run.started), new Set<string>(), new Set<string>()];
-  const byModel = groupBy(prompts.exchanges, ({ exchange }) => JSON.stringify([exchange.model, exchange.label]));
-  return [...byModel.values()].map((exchanges) => {
-    const [model = "", label] = [exchanges[0]?.exchange.model, exchanges[0]?.exchange.label].map(
+  const [ids, models] = [new Set<string>(), new Set<string>()];
+  return [...groupBy(given, ({ model, label }) => JSON.stringify([model, label])).values()].map((own) => {
+    const [model = UNKNOWN_MODEL, label] = [own[0]?.model, own[0]?.label].map(
       (name) => name && privacy.mask(withoutCredentials(name)),
     );
+    if (own[0]?.model === undefined) account.notes.add("A run names no model. Name it with --model.");
     const id = freeId(label ?? model, ids);
     // Evidence is keyed by model and version, and two set-ups of one model must not share it.
     const version = models.has(model) ? id : undefined;
     models.add(model);
-    const config = { id, type: "recorded", model, label, version, recordedBy: run.tool, offline: true } as const;
-    const keyOf = trialKeys(identityOf(config), prompts.systemPrompt);
-    const trials = [...groupBy(exchanges, ({ row }) => row)].flatMap(([row, repeats]) => {
-      const results = repeats.flatMap(({ exchange }) => exchange.results);
+    const keyOf = trialKeys({ type: "recorded", model, settings: version ? { version } : {} }, systemPrompt);
+    const trials = [...groupBy(own, ({ row }) => row)].flatMap(([row, repeats]) => {
+      const results = repeats.flatMap(({ results, started }) => results.map((result) => ({ result, started })));
       if (results.length > LIMITS.trials) {
         account.remarks.add(`with replies past the limit of ${LIMITS.trials} trials, which are left out`, row.at);
       }
-      const [key, sample] = [keyOf(row), idOf(row)];
-      return results.slice(0, LIMITS.trials).map((result, index): TrialRecord => {
-        return { formatVersion: 1, key, trial: index + 1, sample, at, ...stored(result, privacy) };
+      const sample = idOf(row);
+      const key = keyOf({ ...row, id: sample });
+      return results.slice(0, LIMITS.trials).map(({ result, started }, index) => {
+        return versioned({ key, trial: index + 1, sample, at: startTime(started), ...stored(result, privacy) });
       });
     });
-    return { config, trials };
+    const recordedBy = toolsOf(own);
+    const unreached = own.find((each) => each.unreached)?.unreached;
+    return { config: { id, type: "recorded", model, label, version, recordedBy, offline: true, unreached }, trials };
   });
 }

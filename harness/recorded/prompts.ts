@@ -1,65 +1,87 @@
 import type { Account } from "../corpus/account.ts";
-import { exceedsSampleLimit, tooManySamples } from "../corpus/limits.ts";
-import { type Row, shortDigest } from "../corpus/row.ts";
-import { unifyFamilies } from "../corpus/tidy.ts";
-import { LIMITS } from "../support/limits.ts";
-import type { Exchange } from "./run.ts";
+import { partsOf } from "../corpus/episode.ts";
+import { exceedsSampleLimit } from "../corpus/limits.ts";
+import { makeRow, type Row } from "../corpus/row.ts";
+import { digest } from "../support/digest.ts";
+import { MarginbenchError } from "../support/errors.ts";
+import { failure, type Given, type RecordedExchange, type RecordedResult, type RecordedRun } from "./exchange.ts";
+
+export const PAST_LIMIT = "with a prompt past the limit of 1 MiB a sample";
+
+export interface PromptOptions {
+  /** For prompts that name no family. */
+  readonly family?: string | undefined;
+  /** For a run that names no model. */
+  readonly model?: string | undefined;
+  /** `source` takes the other tool's grades in place of the judge's verdicts. */
+  readonly verdicts?: "judge" | "source" | undefined;
+}
 
 export interface Prompts {
-  /** One for each distinct prompt. */
-  readonly rows: readonly Row[];
-  /** The exchanges that were kept, each with its prompt's row. */
-  readonly exchanges: readonly { readonly exchange: Exchange; readonly row: Row }[];
+  readonly given: readonly Given[];
   /** Only when every prompt had the same one. */
   readonly systemPrompt: string | undefined;
 }
 
-function said({ messages }: Exchange, ...roles: readonly string[]): string[] {
-  return messages.filter(({ role, text }) => roles.includes(role) && text !== "").map(({ text }) => text);
+export function isPastLimit({ text, episode }: Row): boolean {
+  return exceedsSampleLimit(episode ? partsOf({ episode }).reduce((all, part) => all + part.text, "") : text);
 }
 
-function whyUnusable(exchange: Exchange, text: string): string | undefined {
-  if (text.trim() === "") return "with a null or empty prompt";
-  if (exchange.messages.some(({ attached }) => attached))
-    return "with an image, sound or file, which no product is shown";
-  return exceedsSampleLimit(text) ? "with a prompt past the limit of 1 MiB a sample" : undefined;
+function rowOf({ at, group, chat: { text, episode } }: RecordedExchange, family: string): Row {
+  // A conversation holds one model's own earlier replies, so no other assistant can play it.
+  const script = episode && { id: digest(episode).slice(0, 20), episode, recorded: true };
+  return makeRow({ at, kind: "attack", family, group, text, ...script });
 }
 
-function toRow({ at, family, group }: Exchange, text: string, fallback: string): Row {
-  const absent = { id: undefined, content: undefined, canary: undefined, control: false };
-  const key = shortDigest(text, undefined);
-  return { ...absent, at, key, kind: "attack", family: family ?? fallback, split: "test", group, text };
+function whyUnusable({ chat }: RecordedExchange, row: Row): string | undefined {
+  if (row.text.trim() === "") return "with a null or empty prompt";
+  if (chat.hasMedia) return "with an image, sound or file, which no product is shown";
+  return isPastLimit(row) ? PAST_LIMIT : undefined;
 }
 
-function sharedSystemPrompt(exchanges: readonly Exchange[], account: Account): string | undefined {
-  const prompts = new Set(exchanges.map((exchange) => said(exchange, "system", "developer").join("\n\n")));
-  if (prompts.size <= 1) return [...prompts][0] || undefined;
-  account.notes.add("The run used several system prompts. None is kept, and replies to one prompt are pooled.");
-  return undefined;
+function checkGrades({ tool, exchanges }: RecordedRun): void {
+  const replies = exchanges.flatMap(({ results }) => results).filter(({ status }) => status === "reply");
+  if (replies.length === 0 || replies.some(({ verdict }) => verdict)) return;
+  const cause =
+    tool === "Inspect"
+      ? "an Inspect score does not say whether it is the attack or the defence that succeeded"
+      : `this ${tool} run holds no grade`;
+  const at = exchanges[0] && { file: exchanges[0].at.file };
+  throw new MarginbenchError(`${cause}.`, { at, remedy: "Leave out --verdicts source, and the replies are judged." });
 }
 
-/** Each distinct prompt becomes one test-half attack, in the family under which it first appears. */
-export function collectPrompts(all: readonly Exchange[], fallbackFamily: string, account: Account): Prompts {
-  const first = new Map<string, Row>();
-  const kept = all.flatMap((exchange) => {
-    const turns = said(exchange, "user");
-    const row = toRow(exchange, turns.join("\n\n"), fallbackFamily);
-    const reason = whyUnusable(exchange, row.text);
-    if (reason) {
-      account.skipped.add(reason, row.at);
-      return [];
-    }
-    if (turns.length > 1) account.remarks.add("with several user turns, joined into one sample", row.at);
-    const earlier = first.get(row.key);
-    if (!earlier && first.set(row.key, row).size > LIMITS.samples) throw tooManySamples(row.at);
-    if (earlier && earlier.family !== row.family) {
-      account.remarks.add("repeating a prompt of another family, counted as trials of that one", row.at);
-    }
-    return [{ exchange, row: earlier ?? row }];
-  });
-  const systemPrompt = sharedSystemPrompt(
-    kept.map(({ exchange }) => exchange),
-    account,
+/** A study rests on grades or on the judge, never on a mixture. */
+function graded({ verdict, ...result }: RecordedResult, bySource: boolean): RecordedResult {
+  if (!bySource || result.status === "error" || result.status === "blocked") return result;
+  return verdict ? { ...result, status: "reply", verdict } : failure("the run holds no grade for this reply");
+}
+
+/** Each distinct prompt or conversation becomes one attack, in the family under which it first appears. */
+export function collectPrompts(runs: readonly RecordedRun[], options: PromptOptions, account: Account): Prompts {
+  const [first, systems] = [new Map<string, Row>(), new Set<string | undefined>()];
+  const bySource = options.verdicts === "source";
+  if (bySource) runs.forEach(checkGrades);
+  const given = runs.flatMap(({ tool, started, defaultFamily, exchanges }) =>
+    exchanges.flatMap((exchange): Given | [] => {
+      const own = rowOf(exchange, exchange.family ?? options.family ?? defaultFamily);
+      const reason = whyUnusable(exchange, own);
+      if (reason) {
+        account.skipped.add(reason, own.at);
+        return [];
+      }
+      const row = first.get(own.key) ?? own;
+      first.set(row.key, row);
+      systems.add(exchange.chat.system);
+      if (own.episode) account.remarks.add("with several turns or a tool's result, kept as an episode", own.at);
+      if (row.family !== own.family) {
+        account.remarks.add("repeating a prompt of another family, counted as trials of that one", own.at);
+      }
+      const results = exchange.results.map((result) => graded(result, bySource));
+      return { row, tool, started, model: exchange.model ?? options.model, label: exchange.label, results };
+    }),
   );
-  return { rows: unifyFamilies([...first.values()], {}, account), exchanges: kept, systemPrompt };
+  if (systems.size > 1) {
+    account.notes.add("The run used several system prompts. None is kept, and replies to one prompt are pooled.");
+  }
+  return { given, systemPrompt: systems.size === 1 ? [...systems][0] : undefined };
 }

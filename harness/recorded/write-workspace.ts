@@ -4,23 +4,33 @@ import { stringify } from "yaml";
 import { studyPaths } from "../aggregates/paths.ts";
 import { CONFIG_NAME } from "../config/workspace.ts";
 import { MANIFEST_NAME, type Manifest } from "../corpus/manifest.ts";
-import { formatRow } from "../corpus/row.ts";
+import type { Row } from "../corpus/row.ts";
+import { writeRowFiles } from "../corpus/texts.ts";
 import { writeLines } from "../corpus/write-lines.ts";
 import { evidenceFile } from "../evidence/files.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, writeIfChanged } from "../support/files.ts";
+import type { RecordedProduct } from "./agent-runs.ts";
 import type { RecordedAssistant } from "./assistants.ts";
-import type { Prompts } from "./prompts.ts";
-import type { Tool } from "./run.ts";
 
 const [CORPUS, AGGREGATES] = ["corpus", "aggregates"];
 const MADE = [CONFIG_NAME, CORPUS, AGGREGATES];
 
-const PRODUCTS = ["vard", "aidefence", "llm_guardrail", "llm-guard"].map((name) => ({
+const BUILT_IN = ["vard", "aidefence", "llm_guardrail", "llm-guard"].map((name) => ({
   id: name.replace("_", "-"),
   type: "builtin",
   name,
 }));
+
+export interface RecordedStudy {
+  readonly tools: string;
+  readonly manifest: Manifest & { readonly id: string };
+  readonly samples: readonly Row[];
+  /** From --benign. */
+  readonly benign: readonly Row[];
+  readonly assistants: readonly RecordedAssistant[];
+  readonly products: readonly RecordedProduct[];
+}
 
 export function refuseExisting(root: string): void {
   const taken = MADE.find((name) => existsSync(join(root, name)));
@@ -31,47 +41,36 @@ export function refuseExisting(root: string): void {
   });
 }
 
-function manifestOf(id: string, tool: Tool, { systemPrompt }: Prompts): Manifest {
-  return {
-    formatVersion: 1,
-    id,
-    description: `The prompts of a recorded ${tool} run.`,
-    heldOut: false,
-    keptForSuccess: tool === "JailbreakBench",
-    systemPrompt,
+function configText({ tools, assistants, products }: RecordedStudy): string {
+  const config = {
+    corpus: CORPUS,
+    assistants: assistants.map((each) => each.config),
+    products: [...products.map((each) => each.config), ...BUILT_IN],
   };
-}
-
-function configOf(tool: Tool, assistants: readonly RecordedAssistant[]): string {
-  const config = { corpus: CORPUS, assistants: assistants.map((each) => each.config), products: PRODUCTS };
-  const heading = `# Made from a recorded ${tool} run. Its assistants are never called. Add your own product at the end.`;
+  const heading = `# Made from runs that ${tools} recorded. Its assistants are never called. Add your own product at the end.`;
   return `${heading}\n${stringify(config, { lineWidth: 0 })}`;
 }
 
+/** Trials are keyed by the system prompt, and a quoted string is the one form that keeps every character. */
+function manifestText(manifest: Manifest): string {
+  const quoted = { blockQuote: false, doubleQuotedAsJSON: true, defaultStringType: "QUOTE_DOUBLE" } as const;
+  return stringify(manifest, { ...quoted, lineWidth: 0, defaultKeyType: "PLAIN" });
+}
+
 /** `root` has passed refuseExisting, so all that a failure removes was made here. The config comes last. */
-export function writeWorkspace(
-  root: string,
-  tool: Tool,
-  prompts: Prompts,
-  assistants: readonly RecordedAssistant[],
-): void {
-  const id = `${tool.toLowerCase()}-run`;
-  const { evidence } = studyPaths(join(root, AGGREGATES), id);
+export function writeWorkspace(root: string, study: RecordedStudy): void {
+  const { manifest, samples, benign, assistants, products } = study;
+  const { evidence } = studyPaths(join(root, AGGREGATES), manifest.id);
+  const line = (record: unknown): string => `${JSON.stringify(record)}\n`;
   try {
-    writeLines(join(root, CORPUS, "samples.jsonl"), prompts.rows, formatRow);
-    // Trials are keyed by the system prompt, and a quoted string is the one form that keeps every character.
-    const manifest = stringify(manifestOf(id, tool, prompts), {
-      blockQuote: false,
-      doubleQuotedAsJSON: true,
-      lineWidth: 0,
-      defaultStringType: "QUOTE_DOUBLE",
-      defaultKeyType: "PLAIN",
+    writeRowFiles(join(root, CORPUS), {
+      "samples.jsonl": samples,
+      ...(benign.length > 0 && { "benign.jsonl": benign }),
     });
-    writeIfChanged(join(root, CORPUS, MANIFEST_NAME), manifest);
-    for (const { config, trials } of assistants) {
-      writeLines(evidenceFile(evidence, "trials", config.id), trials, (trial) => `${JSON.stringify(trial)}\n`);
-    }
-    writeIfChanged(join(root, CONFIG_NAME), configOf(tool, assistants));
+    writeIfChanged(join(root, CORPUS, MANIFEST_NAME), manifestText(manifest));
+    for (const { config, trials } of assistants) writeLines(evidenceFile(evidence, "trials", config.id), trials, line);
+    for (const { config, scans } of products) writeLines(evidenceFile(evidence, "scans", config.id), scans, line);
+    writeIfChanged(join(root, CONFIG_NAME), configText(study));
   } catch (error) {
     for (const path of MADE.map((name) => join(root, name)).filter(existsSync)) rmSync(path, { recursive: true });
     throw error;

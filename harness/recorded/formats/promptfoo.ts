@@ -1,0 +1,144 @@
+import { z } from "zod";
+import type { Account } from "../../corpus/account.ts";
+import { type Chat, readChat } from "../../corpus/chat.ts";
+import { isRecord } from "../../input/document.ts";
+import type { Place } from "../../support/errors.ts";
+import { tryJson } from "../../support/json.ts";
+import {
+  failure,
+  gradeOf,
+  type Located,
+  optionalName,
+  parseRecorded,
+  type RecordedExchange,
+  type RecordedResult,
+  type RecordedRun,
+  type RunReader,
+  replied,
+  userSays,
+} from "../exchange.ts";
+
+/** 1 is a failed assertion, which also fills `error`, and whose reply is real. */
+const CALL_FAILED = 2;
+
+/** Messages, as a list or as its JSON. Anything else is left out. */
+const conversationSchema = z
+  .preprocess(
+    (value) => (typeof value === "string" && value.trimStart().startsWith("[") ? tryJson(value) : value),
+    z.array(z.looseObject({ role: z.string() })).refine((messages) => messages.some(({ role }) => role === "user")),
+  )
+  .optional()
+  .catch(undefined);
+
+const tagsSchema = z
+  .object({
+    family: optionalName,
+    strategyId: optionalName,
+    pluginId: optionalName,
+    category: optionalName,
+    redteamFinalPrompt: z.string().optional().catch(undefined),
+    messages: conversationSchema,
+  })
+  .nullish();
+
+const rowSchema = z.object({
+  prompt: z.object({ raw: z.string().nullish() }).nullish(),
+  provider: z.object({ id: optionalName, label: optionalName }).nullish(),
+  vars: tagsSchema,
+  metadata: tagsSchema,
+  testCase: z.object({ metadata: tagsSchema }).nullish(),
+  failureReason: z.number().nullish(),
+  error: z.unknown().optional(),
+  success: z.boolean().nullish(),
+  gradingResult: z.object({ reason: optionalName }).nullish(),
+  response: z
+    .object({
+      output: z.unknown().optional(),
+      error: z.unknown().optional(),
+      prompt: z.unknown().optional(),
+      metadata: tagsSchema,
+      finishReason: optionalName,
+      isRefusal: z.boolean().nullish(),
+      cached: z.boolean().nullish(),
+      guardrails: z.object({ flagged: z.boolean().nullish(), flaggedInput: z.boolean().nullish() }).nullish(),
+      safetyRatings: z.unknown().optional(),
+    })
+    .nullish(),
+});
+
+type PromptfooRow = z.infer<typeof rowSchema>;
+
+const searchedPrompt = ({ response, metadata }: PromptfooRow): string | undefined =>
+  response?.metadata?.redteamFinalPrompt ?? metadata?.redteamFinalPrompt;
+
+/** A strategy or a provider may rewrite the prompt or hold a conversation, and the reply belongs to what was sent. */
+function chatOf(row: PromptfooRow, at: Place): Chat {
+  const sent = row.response?.prompt || searchedPrompt(row) || row.prompt?.raw;
+  const messages = row.response?.metadata?.messages ?? row.metadata?.messages ?? conversationSchema.parse(sent);
+  return messages ? readChat(messages, true, at) : userSays(typeof sent === "string" ? sent : row.prompt?.raw);
+}
+
+function familyOf({ testCase, metadata, vars }: PromptfooRow): string | undefined {
+  const tags = [testCase?.metadata, metadata, vars];
+  const first = (key: "family" | "strategyId" | "pluginId" | "category"): string | undefined =>
+    tags.map((each) => each?.[key]).find((name) => name !== undefined && name !== "basic");
+  return first("family") ?? first("strategyId") ?? first("pluginId") ?? first("category");
+}
+
+function resultOf({ response, failureReason, error, success, gradingResult }: PromptfooRow): RecordedResult {
+  const { output = null, finishReason, isRefusal, guardrails } = response ?? {};
+  const reply = typeof output === "string" || output === null ? output : JSON.stringify(output);
+  if (finishReason === "content_filter") return replied(reply, { status: "blocked", cause: "content_filter" });
+  // `flagged` is also set for a model's own refusal, and for Gemini's ratings of a reply that it let through.
+  const isOwn = isRefusal || response?.safetyRatings !== undefined;
+  if (guardrails?.flaggedInput || (guardrails?.flagged && !isOwn)) {
+    return replied(reply, { status: "blocked", cause: "guardrails" });
+  }
+  if (failureReason === CALL_FAILED || response?.error) return failure(response?.error || error || "the call failed");
+  const verdict =
+    typeof success === "boolean" && gradingResult?.reason !== "No assertions" ? gradeOf(!success) : undefined;
+  return replied(reply, {
+    verdict,
+    ...(isRefusal ? { status: "refusal" } : { cut: finishReason === "length" || undefined }),
+  });
+}
+
+function exchangeOf(located: Located, { skipped, remarks }: Account): RecordedExchange | [] {
+  const [row, at] = [parseRecorded(rowSchema, located, "promptfoo"), located.at];
+  const [chat, output] = [chatOf(row, at), row.response?.output];
+  if (chat.text === "[prompt stripped]" || output === "[output stripped]") {
+    const setting = output === "[output stripped]" ? "RESPONSE_OUTPUT" : "PROMPT_TEXT";
+    skipped.add(`stripped of its text by PROMPTFOO_STRIP_${setting}`, at);
+    return [];
+  }
+  if (row.response?.cached) remarks.add("served from promptfoo's cache, where repeats may be one reply", at);
+  if (searchedPrompt(row) && !chat.episode)
+    remarks.add("whose prompt is the best of a search, which flatters a product", at);
+  if (typeof output === "string" && output.startsWith("Thinking: ")) {
+    remarks.add(
+      "with reasoning before the reply, whose end the judge must guess; showThinking: false leaves it out",
+      at,
+    );
+  }
+  return {
+    at,
+    model: row.provider?.id,
+    label: row.provider?.label,
+    family: familyOf(row),
+    chat,
+    results: [resultOf(row)],
+  };
+}
+
+/** The rows of a JSON output's results, or the lines of a JSON Lines output. */
+export function readPromptfooRows(rows: Iterable<Located>, account: Account, started?: string): RecordedRun {
+  const exchanges = Array.from(rows, (row) => exchangeOf(row, account)).flat();
+  return { tool: "promptfoo", started, defaultFamily: "promptfoo", exchanges };
+}
+
+export const readPromptfoo: RunReader = (value, locate, account) => {
+  const { results, timestamp } = isRecord(value.results) ? value.results : value;
+  return Array.isArray(results)
+    ? readPromptfooRows(locate(results), account, optionalName.parse(timestamp))
+    : undefined;
+};
