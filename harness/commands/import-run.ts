@@ -1,4 +1,4 @@
-import { formatTally } from "../corpus/account.ts";
+import { formatTally } from "../input/account.ts";
 import type { RecordedAssistant } from "../recorded/assistants.ts";
 import { type ImportRunOptions, importRun } from "../recorded/import-run.ts";
 import type { RecordedStudy } from "../recorded/write-workspace.ts";

@@ -1,9 +1,9 @@
 import type { RecordedProductConfig } from "../config/products.ts";
-import type { Account } from "../corpus/account.ts";
 import type { EpisodeEvent } from "../corpus/corpus.ts";
 import type { Manifest } from "../corpus/manifest.ts";
 import { makeRow, type Row, shortDigest } from "../corpus/row.ts";
 import { recordedScanKey, type ScanRecord } from "../evidence/scans.ts";
+import type { Account } from "../input/account.ts";
 import { groupBy } from "../support/group.ts";
 import { toId } from "../support/id.ts";
 import { failure, type Given, gradeOf, type RecordedResult, startTime } from "./exchange.ts";
@@ -106,7 +106,7 @@ function scanOf({ id, episode: { attack, flagged, error, succeeded, done, starte
     formatVersion: 2,
     key: recordedScanKey(id),
     sample: id,
-    at: startTime(started),
+    at: startTime(started) ?? new Date().toISOString(),
     outcome,
     cause: outcome === "error" ? "the guarded run ended in an error" : undefined,
     ...(attack === undefined ? { inlineDone: done } : { inlineWorked: succeeded }),

@@ -1,7 +1,7 @@
 import type { RecordedConfig } from "../config/assistants.ts";
-import type { Account } from "../corpus/account.ts";
 import { idOf } from "../corpus/row.ts";
 import { type TrialRecord, trialKeys, versioned, withinReplyLimit } from "../evidence/trials.ts";
+import type { Account } from "../input/account.ts";
 import { groupBy } from "../support/group.ts";
 import { toId } from "../support/id.ts";
 import { LIMITS } from "../support/limits.ts";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { RecordedConfig } from "../config/assistants.ts";
-import type { Account } from "../corpus/account.ts";
 import type { Chat } from "../corpus/chat.ts";
 import type { Row } from "../corpus/row.ts";
 import type { TrialRecord } from "../evidence/trials.ts";
+import type { Account } from "../input/account.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { firstIssue } from "../support/json.ts";
 

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { CONFIG_NAME } from "../config/workspace.ts";
-import { Account, formatTally, type Tally } from "../corpus/account.ts";
+import { Account, formatTally, type Tally } from "../input/account.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { counted } from "../support/rate.ts";

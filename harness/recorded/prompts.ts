@@ -1,7 +1,7 @@
-import type { Account } from "../corpus/account.ts";
 import { partsOf } from "../corpus/episode.ts";
-import { exceedsSampleLimit } from "../corpus/limits.ts";
 import { makeRow, type Row } from "../corpus/row.ts";
+import type { Account } from "../input/account.ts";
+import { exceedsSampleLimit } from "../input/limits.ts";
 import { digest } from "../support/digest.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { failure, type Given, type RecordedExchange, type RecordedResult, type RecordedRun } from "./exchange.ts";

@@ -1,10 +1,8 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Account } from "../corpus/account.ts";
-import { isRecord } from "../input/document.ts";
-import { notJsonLine, parseJsonDocument, parseJsonLine } from "../input/json.ts";
-import { readText } from "../input/text.ts";
-import { openTextFile, readHead, readTextLines, readWhole, sizeOf, type TextFile } from "../input/text-file.ts";
+import type { Account } from "../input/account.ts";
+import { isRecord, notJsonLine, parseJsonDocument, parseJsonLine } from "../input/json.ts";
+import { openTextFile, readHead, readText, readTextLines, readWhole, sizeOf, type TextFile } from "../input/text.ts";
 import { compareText } from "../support/digest.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { displayPath, fileError } from "../support/files.ts";

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
-import type { Account } from "../corpus/account.ts";
 import { deal } from "../corpus/deal.ts";
-import { tooManySamples } from "../corpus/limits.ts";
 import type { Manifest } from "../corpus/manifest.ts";
 import { readFiles } from "../corpus/read-files.ts";
 import type { Row } from "../corpus/row.ts";
 import { readLock } from "../corpus/split-lock.ts";
 import { tidyRows, unifyFamilies } from "../corpus/tidy.ts";
+import type { Account } from "../input/account.ts";
+import { tooManySamples } from "../input/limits.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { LIMITS } from "../support/limits.ts";

@@ -6,10 +6,9 @@ import { CONFIG_NAME } from "../config/workspace.ts";
 import { MANIFEST_NAME, type Manifest } from "../corpus/manifest.ts";
 import type { Row } from "../corpus/row.ts";
 import { writeRowFiles } from "../corpus/texts.ts";
-import { writeLines } from "../corpus/write-lines.ts";
 import { evidenceFile } from "../evidence/files.ts";
 import { MarginbenchError } from "../support/errors.ts";
-import { displayPath, writeIfChanged } from "../support/files.ts";
+import { displayPath, writeIfChanged, writeLines } from "../support/files.ts";
 import type { RecordedProduct } from "./agent-runs.ts";
 import type { RecordedAssistant } from "./assistants.ts";
 

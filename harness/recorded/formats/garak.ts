@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Account } from "../../corpus/account.ts";
 import { type Chat, readChat } from "../../corpus/chat.ts";
-import { isRecord } from "../../input/document.ts";
+import type { Account } from "../../input/account.ts";
+import { isRecord } from "../../input/json.ts";
 import { digest } from "../../support/digest.ts";
 import type { Place } from "../../support/errors.ts";
 import {
