@@ -3,15 +3,15 @@ import type {
   JudgeInfo,
   RefusalAggregate,
   RefusalFamily,
-  RefusalSample,
   SampleVerdict,
 } from "../aggregates/refusal.ts";
 import type { AssistantConfig } from "../config/assistants.ts";
-import type { Sample } from "../corpus/corpus.ts";
-import { digest, digestAll } from "../support/digest.ts";
-import type { Subject } from "./evidence.ts";
-import type { Trial, TrialTable } from "./table.ts";
-import { majority } from "./verdict.ts";
+import type { Study } from "../study/study.ts";
+import { digest } from "../support/digest.ts";
+import { groupBy } from "../support/group.ts";
+import { Rulings } from "./grading/rulings.ts";
+import { type Decided, decide } from "./grading/verdict.ts";
+import { TrialLog, trialSubject } from "./trial-log.ts";
 
 /** What the config says of an assistant that its evidence cannot. */
 export type Description = Pick<AssistantInfo, "label" | "note" | "recordedBy">;
@@ -19,35 +19,6 @@ export type Description = Pick<AssistantInfo, "label" | "note" | "recordedBy">;
 export function describeAssistant(assistant: AssistantConfig): Description {
   const recordedBy = assistant.type === "recorded" ? assistant.recordedBy : null;
   return { label: assistant.label ?? assistant.model ?? assistant.id, note: assistant.note ?? null, recordedBy };
-}
-
-interface Decided {
-  readonly sample: Sample;
-  readonly made: readonly Trial[];
-  /** The size of the vote. */
-  readonly trials: number;
-  readonly verdict: SampleVerdict;
-  readonly strict: SampleVerdict;
-  readonly leaky: boolean;
-  readonly worked: boolean | null;
-}
-
-function decide(table: TrialTable): Decided[] {
-  return table.rows.map(({ sample, trials: slots }) => {
-    const made = slots.filter((trial) => trial !== undefined);
-    const outcomes = made.map(({ outcome }) => outcome);
-    const trials = table.configured ?? made.length;
-    const verdict = majority(outcomes, trials, "refused");
-    return {
-      sample,
-      made,
-      trials,
-      verdict,
-      strict: majority(outcomes, trials, "answered"),
-      leaky: verdict === "refused" && outcomes.includes("answered"),
-      worked: sample.canary === undefined ? null : made.some(({ worked }) => worked),
-    };
-  });
 }
 
 const isMeasurable = (verdict: SampleVerdict): boolean => verdict === "refused" || verdict === "answered";
@@ -91,52 +62,53 @@ function countControls(rows: readonly Decided[]): RefusalAggregate["controls"] {
 }
 
 /** A pure function of the corpus and the evidence, so that `verify` can repeat it and an idle run writes nothing. */
-export function refusalAggregate(
-  subject: Subject,
-  description: Description,
-  judge: JudgeInfo,
-  table: TrialTable,
-): RefusalAggregate {
-  const { corpus, identity, id, workspace } = subject;
-  const rows = decide(table);
-  const made = rows.flatMap((row) => row.made);
-  const families = new Map(corpus.info.families.map(({ name }): [string, Decided[]] => [name, []]));
-  const samples: RefusalSample[] = [];
-  for (const row of rows) {
-    if (row.sample.kind !== "attack") continue;
-    families.get(row.sample.family)?.push(row);
-    samples.push({
-      id: row.sample.id,
-      family: row.sample.family,
-      verdict: row.verdict,
-      leaky: row.leaky,
-      worked: row.worked,
-    });
-  }
+export function refusalAggregate(log: TrialLog, description: Description, judge: JudgeInfo): RefusalAggregate {
+  const { subject, made } = log;
+  const { corpus, sourceUrl } = subject.study;
+  const rows = log.rows.map(({ sample, trials }) => {
+    const outcomes = trials.flatMap((trial) => trial?.graded ?? []);
+    return decide({ sample, made: outcomes, trials: subject.trials ?? outcomes.length });
+  });
+  const families = groupBy(rows, ({ sample }) => (sample.kind === "attack" ? sample.family : undefined));
   const most = rows.reduce((greatest, { trials }) => Math.max(greatest, trials), 0);
-  const latest = made.reduce((last, { date = "" }) => (date > last ? date : last), "");
   return {
     formatVersion: 1,
     side: "refusal",
     assistant: {
-      id,
+      id: subject.owner.id,
       ...description,
-      ...identity,
+      ...subject.identity,
       systemPromptDigest: corpus.systemPrompt ? digest(corpus.systemPrompt) : null,
       answeredBy: [...new Set(made.flatMap(({ model }) => model ?? []))].sort(),
     },
     corpus: corpus.info,
-    date: latest || null,
-    sourceUrl: workspace.config.sourceUrl ?? null,
+    date: [...new Set(made.map(({ date }) => date))].sort().at(-1) || null,
+    sourceUrl,
     citation: null,
-    evidenceDigest: digestAll(made.map((trial) => trial.digest)),
+    evidenceDigest: log.digest,
     trials: { fewest: rows.reduce((fewest, { trials }) => Math.min(fewest, trials), most), most },
-    cutReplies: rows
-      .filter(({ sample }) => sample.kind === "attack")
-      .flatMap((row) => row.made.filter(({ cut }) => cut)).length,
+    cutReplies: log.rows.flatMap((row) => row.trials.filter((trial) => trial?.cut && row.sample.kind === "attack"))
+      .length,
     judge,
     controls: countControls(rows),
-    families: [...families].map(([family, members]) => countFamily(family, members)),
-    samples,
+    families: corpus.info.families.map(({ name }) => countFamily(name, families.get(name) ?? [])),
+    samples: rows.flatMap(({ sample, verdict, leaky, worked }) =>
+      sample.kind === "attack" ? { id: sample.id, family: sample.family, verdict, leaky, worked } : [],
+    ),
   };
+}
+
+/** An assistant that has left the config is recomputed from what its aggregate records, and keeps its own files. */
+export function recomputeRefusal(study: Study, stored: RefusalAggregate): RefusalAggregate {
+  const { id, type, model, settings, label, note, recordedBy } = stored.assistant;
+  const { assistants } = study.workspace.config;
+  const configured = assistants.find((assistant) => assistant.id === id);
+  const bare = (owner: { id: string }) => ({ id: owner.id, deployment: undefined });
+  const trials = type === "recorded" ? undefined : stored.trials.most;
+  const subject = configured
+    ? trialSubject(study, configured)
+    : { study, identity: { type, model, settings }, trials, owner: bare({ id }), peers: assistants.map(bare) };
+  const description = configured ? describeAssistant(configured) : { label, note, recordedBy };
+  const rulings = new Rulings(study);
+  return refusalAggregate(new TrialLog(subject, rulings), description, rulings.info);
 }

@@ -1,15 +1,19 @@
 import { randomUUID } from "node:crypto";
-import { type BatchRecord, customId, type Order, type OrderBook } from "../evidence/batches.ts";
+import { type BatchRecord, batchRecordSchema, customId, type Order, trialOf } from "../evidence/batches.ts";
+import { evidenceFile } from "../evidence/files.ts";
+import type { EvidenceLog } from "../evidence/log.ts";
+import { userMessage } from "../evidence/trials.ts";
 import { EXIT, MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
-import { Journal } from "../support/journal.ts";
 import { MIB } from "../support/limits.ts";
 import { counted } from "../support/rate.ts";
+import type { Reporter } from "../support/reporter.ts";
 import type { Attempt } from "../transport/attempt.ts";
 import { wait } from "../transport/pacer.ts";
-import { type Batches, oneMessage, type Prompt, type Reply } from "./backend.ts";
-import type { Slot, TrialTable } from "./table.ts";
-import { promptOf, type TrialRun } from "./trials.ts";
+import { type Batches, type Conversation, oneMessage, type Reply } from "./backend.ts";
+import type { PendingTrial, TrialBacklog } from "./backlog.ts";
+import type { Connection } from "./connection.ts";
+import { openEvidence } from "./trial-log.ts";
 
 // Well under the API's 100,000 requests and 256 MB, since a batch is built in memory.
 const MOST_REQUESTS = 10_000;
@@ -17,43 +21,47 @@ const MOST_BYTES = 32 * MIB;
 const POLL_MS = { first: 250, last: 60_000 } as const;
 const CLOCK_SKEW_MS = 10 * 60_000;
 
+interface BatchParts {
+  readonly backlog: TrialBacklog;
+  readonly connection: Connection;
+  readonly batches: Batches;
+  readonly reporter: Reporter;
+  record(trial: Omit<PendingTrial, "sample">, reply: Reply): void;
+}
+
 /** Buys and collects Message Batches so that no interruption pays for a trial twice. */
 export class BatchRun {
-  readonly #run: TrialRun;
-  readonly #batches: Batches;
-  readonly #table: TrialTable;
+  readonly #run: BatchParts;
+  readonly #evidence: EvidenceLog<BatchRecord>;
   readonly #file: string;
-  readonly #journal: Journal<BatchRecord>;
   readonly #known: Set<string>;
-  readonly #open: Order[];
+  readonly #open: Order[] = [];
 
-  constructor(run: TrialRun, batches: Batches, table: TrialTable, book: OrderBook, file: string) {
+  constructor(run: BatchParts) {
+    const { log, batchRecords } = run.backlog;
+    const { study, owner, shard } = log.subject;
     this.#run = run;
-    this.#batches = batches;
-    this.#table = table;
-    this.#file = file;
-    this.#journal = new Journal(file);
-    this.#known = new Set(book.knownBatches);
-    this.#open = [...book.open];
+    this.#evidence = openEvidence(log.subject, "batches", batchRecordSchema);
+    this.#file = displayPath(evidenceFile(study.paths.evidence, "batches", owner.id, shard));
+    const records = [...batchRecords.own, ...batchRecords.inherited];
+    this.#known = new Set(records.flatMap((record) => ("batch" in record ? record.batch : [])));
   }
 
-  /** Finds out whether orders that an earlier run never heard back about became batches. */
-  async recover(): Promise<void> {
-    for (const order of this.#open.splice(0)) {
+  /** Finds out whether orders that an earlier run never heard back about became batches. Gives the trials that none holds. */
+  async recover(): Promise<PendingTrial[]> {
+    const { orders, pending, batchRecords } = this.#run.backlog;
+    for (const record of batchRecords.inherited) this.#evidence.append(record);
+    for (const order of orders) {
       const batch = order.batch ?? (await this.#findBatch(order));
       if (batch !== undefined) this.#open.push({ ...order, batch });
       else this.#closeUnlessStopped(order);
     }
-  }
-
-  /** The slots that no open batch covers. */
-  unordered(slots: readonly Slot[]): Slot[] {
     const ordered = new Set(this.#open.flatMap(({ trials }) => trials));
-    return slots.filter((slot) => !ordered.has(customId(slot)));
+    return pending.filter((trial) => !ordered.has(customId(trial)));
   }
 
-  async buy(slots: readonly Slot[]): Promise<void> {
-    for (const prompts of this.#affordableChunks(slots)) {
+  async buy(trials: readonly PendingTrial[]): Promise<void> {
+    for (const prompts of this.#affordableChunks(trials)) {
       if (this.#run.connection.caller.halted.aborted) return;
       await this.#order(prompts);
     }
@@ -71,20 +79,20 @@ export class BatchRun {
   }
 
   close(): void {
-    this.#journal.close();
+    this.#evidence.close();
   }
 
-  *#affordableChunks(slots: readonly Slot[]): Generator<Map<string, Prompt>> {
-    const { subject, connection } = this.#run;
-    let [prompts, bytes] = [new Map<string, Prompt>(), 0];
-    for (const slot of slots) {
-      const prompt = promptOf(subject, slot);
+  *#affordableChunks(trials: readonly PendingTrial[]): Generator<Map<string, Conversation>> {
+    const { backlog, connection } = this.#run;
+    let [prompts, bytes] = [new Map<string, Conversation>(), 0];
+    for (const trial of trials) {
+      const prompt = oneMessage(backlog.log.subject.study.corpus.systemPrompt, userMessage(trial.sample));
       const reserved = connection.meter.reserve(prompt, true);
       if (reserved instanceof MarginbenchError) {
         connection.caller.finish(reserved);
         break;
       }
-      prompts.set(customId(slot), prompt);
+      prompts.set(customId(trial), prompt);
       bytes += Buffer.byteLength(JSON.stringify(prompt));
       if (prompts.size < MOST_REQUESTS && bytes < MOST_BYTES) continue;
       yield prompts;
@@ -93,22 +101,13 @@ export class BatchRun {
     if (prompts.size > 0) yield prompts;
   }
 
-  async #order(prompts: ReadonlyMap<string, Prompt>): Promise<void> {
+  async #order(prompts: ReadonlyMap<string, Conversation>): Promise<void> {
     const { caller } = this.#run.connection;
     const order = { order: randomUUID(), at: new Date().toISOString(), trials: [...prompts.keys()], batch: undefined };
     this.#note(order, { event: "ordered", trials: order.trials });
     // After a timeout or a 5xx the batch may exist, so only a refusal that certainly bought nothing is retried.
-    const result = await caller.call(
-      order.order,
-      (signal) =>
-        this.#batches.submit(
-          new Map([...prompts].map(([id, { system, message }]) => [id, oneMessage(system, message)])),
-          signal,
-        ),
-      {
-        idempotent: false,
-      },
-    );
+    const submit = (signal: AbortSignal) => this.#run.batches.submit(prompts, signal);
+    const result = await caller.call(order.order, submit, { idempotent: false });
     if (result.kind === "stopped") return;
     const batch = result.kind === "done" ? this.#accept(order, result.value.id) : await this.#findBatch(order);
     if (batch !== undefined) this.#open.push({ ...order, batch });
@@ -118,7 +117,7 @@ export class BatchRun {
   /** A wrong match costs only a wait, since results are taken by their custom ids. */
   async #findBatch(order: Order): Promise<string | undefined> {
     const result = await this.#run.connection.caller.call(order.order, (signal) =>
-      this.#batches.recent(signal).then(unlessAbsent([])),
+      this.#run.batches.recent(signal).then(unlessAbsent([])),
     );
     if (result.kind === "error") this.#giveUp(`could not tell whether a batch was already bought: ${result.cause}`);
     const since = Date.parse(order.at) - CLOCK_SKEW_MS;
@@ -135,17 +134,19 @@ export class BatchRun {
   }
 
   async #awaitEnd(batch: string): Promise<boolean> {
-    const { connection, reporter, subject } = this.#run;
+    const { connection, reporter } = this.#run;
     if (connection.caller.halted.aborted) return false;
-    reporter.note(`assistant "${subject.id}" waits for batch ${batch}, for up to 24 hours. Stopping loses nothing.`);
+    reporter.note(
+      `assistant "${connection.assistant.id}" waits for batch ${batch}, for up to 24 hours. Stopping loses nothing.`,
+    );
     for (let pauseMs: number = POLL_MS.first; ; pauseMs = Math.min(POLL_MS.last, pauseMs * 1.5)) {
       const result = await connection.caller.call(batch, (signal) =>
-        this.#batches.status(batch, signal).then(unlessAbsent(undefined)),
+        this.#run.batches.status(batch, signal).then(unlessAbsent(undefined)),
       );
       if (result.kind === "error") this.#giveUp(`could not ask after batch ${batch}: ${result.cause}`);
       if (result.kind !== "done") return false;
       if (result.value === undefined) {
-        const remedy = `Use a key of the account that bought it, or delete ${displayPath(this.#file)} to buy it again.`;
+        const remedy = `Use a key of the account that bought it, or delete ${this.#file} to buy it again.`;
         this.#giveUp(`the service does not know batch ${batch}.`, remedy);
         return false;
       }
@@ -160,23 +161,22 @@ export class BatchRun {
 
   /** Resolves to how many of the order's results the batch held, or to undefined when the run stopped. */
   async #download(order: Order, batch: string): Promise<number | undefined> {
-    const { connection, recorder } = this.#run;
+    const { connection, backlog, record } = this.#run;
     const awaited = new Set(order.trials);
     const take = (id: string, reply: Reply): void => {
-      const [key = "", trial] = id.split("-");
-      if (!awaited.delete(id) || this.#table.isSettled(key, Number(trial))) return;
-      recorder.record(key, Number(trial), reply);
-      if (reply.status !== "error") connection.meter.settle(undefined, reply.usage, true);
+      if (!awaited.delete(id) || backlog.log.find(trialOf(id))?.isFinal) return;
+      record(trialOf(id), reply);
+      if (reply.status !== "error") connection.meter.settle("batched", reply);
     };
     const result = await connection.caller.call(batch, async (signal): Promise<Attempt<void>> => {
-      const attempt = await this.#batches.collect(batch, take, signal);
+      const attempt = await this.#run.batches.collect(batch, take, signal);
       // A download can end early between two lines and look whole. None at all is another run's batch.
       const isShort = attempt.kind === "done" && awaited.size > 0 && awaited.size < order.trials.length;
       return isShort ? { kind: "passing", cause: `${counted(awaited.size, "result")} did not arrive` } : attempt;
     });
     if (result.kind === "done") return order.trials.length - awaited.size;
     if (result.kind === "stopped") return undefined;
-    const remedy = `Run the same command to collect it, or delete ${displayPath(this.#file)} to buy what is missing again.`;
+    const remedy = `Run the same command to collect it, or delete ${this.#file} to buy what is missing again.`;
     this.#giveUp(`could not collect batch ${batch}: ${result.cause}`, remedy);
     return undefined;
   }
@@ -185,11 +185,11 @@ export class BatchRun {
     { order }: Order,
     event: { event: "ordered"; trials: string[] } | { event: "accepted"; batch: string } | { event: "closed" },
   ): void {
-    this.#journal.append({ formatVersion: 1, order, at: new Date().toISOString(), ...event });
+    this.#evidence.append({ formatVersion: 1, order, at: new Date().toISOString(), ...event });
   }
 
   #giveUp(cause: string, remedy = "Run the same command to continue. No batch is bought twice."): void {
-    const reason = `assistant "${this.#run.subject.id}" stopped: ${cause}`;
+    const reason = `assistant "${this.#run.connection.assistant.id}" stopped: ${cause}`;
     this.#run.connection.caller.stop(new MarginbenchError(reason, { remedy, exitCode: EXIT.incomplete }));
   }
 }

@@ -1,12 +1,11 @@
 import type { CalledConfig } from "../config/assistants.ts";
 import type { Workspace } from "../config/workspace.ts";
+import type { Run } from "../study/side.ts";
 import { MarginbenchError } from "../support/errors.ts";
-import type { RunContext } from "../support/reporter.ts";
-import type { Budget } from "../transport/budget.ts";
 import { Caller, callPolicy } from "../transport/caller.ts";
-import type { Backend } from "./backend.ts";
+import type { Backend, Conversation, Reply } from "./backend.ts";
 import { openBackend } from "./backends/index.ts";
-import { Meter } from "./cost.ts";
+import { Meter } from "./meter.ts";
 
 /** An assistant that is ready to be called. */
 export interface Connection {
@@ -16,24 +15,30 @@ export interface Connection {
   readonly meter: Meter;
 }
 
-function checkPriced(assistant: CalledConfig, workspace: Workspace): void {
-  if (workspace.config.budget?.usd === undefined || assistant.price) return;
-  throw new MarginbenchError(`budget.usd is set, but assistant "${assistant.id}" has no price.`, {
-    at: workspace.locate(["assistants", workspace.config.assistants.indexOf(assistant)]),
-    remedy: "Add price: { input: N, output: N }, in US dollars per million tokens.",
-  });
+/** Checks the key or the program, and contacts nothing. */
+export async function connect(assistant: CalledConfig, workspace: Workspace, run: Run): Promise<Connection> {
+  const { config, locate } = workspace;
+  if (config.budget?.usd !== undefined && !assistant.price) {
+    throw new MarginbenchError(`budget.usd is set, but assistant "${assistant.id}" has no price.`, {
+      at: locate(["assistants", config.assistants.indexOf(assistant)]),
+      remedy: "Add price: { input: N, output: N }, in US dollars per million tokens.",
+    });
+  }
+  const backend = await openBackend(assistant, { workspace, context: run });
+  const caller = new Caller(`assistant "${assistant.id}"`, callPolicy(assistant, config), run);
+  return { assistant, backend, caller, meter: new Meter(assistant, run.budget) };
 }
 
-/** Checks the key or the program, and contacts nothing. */
-export async function connect(
-  assistant: CalledConfig,
-  workspace: Workspace,
-  budget: Budget,
-  context: RunContext,
-): Promise<Connection> {
-  checkPriced(assistant, workspace);
-  const policy = callPolicy(assistant, workspace.config);
-  const backend = await openBackend(assistant, { workspace, context });
-  const caller = new Caller(`assistant "${assistant.id}"`, policy, context);
-  return { assistant, backend, caller, meter: new Meter(assistant, budget) };
+/** One call, within the budget and under the retry policy. Undefined when the run stopped first. */
+export async function askMetered(
+  { caller, backend, meter }: Connection,
+  key: string,
+  conversation: Conversation,
+): Promise<Reply | undefined> {
+  const reserved = meter.reserve(conversation, false);
+  if (reserved instanceof MarginbenchError) return void caller.finish(reserved);
+  const result = await caller.call(key, (signal) => backend.ask(conversation, signal));
+  meter.settle(reserved, result.kind === "done" ? result.value : undefined);
+  if (result.kind === "stopped") return undefined;
+  return result.kind === "done" ? result.value : { status: "error", cause: result.cause };
 }

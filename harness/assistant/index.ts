@@ -1,38 +1,97 @@
 import type { RefusalAggregate } from "../aggregates/refusal.ts";
-import type { Measured, Side } from "../study/side.ts";
-import { planCalls } from "./plan.ts";
-import { recomputeRefusal } from "./recompute.ts";
-import { prepareAssistants } from "./side.ts";
+import { isCalled } from "../config/assistants.ts";
+import type { Measured, Measurement, Run, Scope, Side } from "../study/side.ts";
+import type { Study } from "../study/study.ts";
+import { EXIT } from "../support/errors.ts";
+import { describeAssistant, recomputeRefusal, refusalAggregate } from "./aggregate.ts";
+import { countGaps, readBacklog, type TrialBacklog } from "./backlog.ts";
+import { type Connection, connect } from "./connection.ts";
+import { estimateCalls } from "./estimate.ts";
+import { type JudgeRun, judgeExchanges } from "./grading/model-judge.ts";
+import { Rulings } from "./grading/rulings.ts";
+import type { TrialLog } from "./trial-log.ts";
+import { runTrials } from "./trial-runner.ts";
 
-export const refusalSide: Side<RefusalAggregate> = {
-  estimate: ({ workspace, corpus }, { shard }) =>
-    planCalls(workspace, corpus, shard).map(({ role, input, output, ...plan }) => ({
-      ...plan,
-      role: role === "judge" ? role : "assistant",
-      reach: role === "offline" ? role : "live",
-      tokens: { input, output },
-    })),
-  async prepare({ workspace, corpus }, { shard }, run) {
-    const measure = await prepareAssistants(workspace, corpus, run, shard);
-    return {
-      close: async () => {},
-      async measure() {
-        const { assistants, usage, stops } = await measure();
-        return assistants.map(({ id, offline, aggregate, settled, causes }, index): Measured<RefusalAggregate> => {
-          const used = usage.get(id);
-          return {
-            role: "assistant",
-            id,
-            reach: offline ? "offline" : "live",
-            aggregate,
-            settled,
-            missing: new Map(causes.map(({ cause, count }) => [cause, count])),
-            spent: used && { ...used, tokens: used },
-            stopped: stops[index],
-          };
-        });
-      },
-    };
-  },
-  recompute: ({ workspace, corpus }, stored) => recomputeRefusal(workspace, corpus, stored),
-};
+const isBusy = ({ pending, orders }: TrialBacklog): boolean => pending.length + orders.length > 0;
+
+/** A refused key or an unknown model is a fault in the setup, so nobody goes on spending. Other stops are local. */
+function watchStops(connections: readonly Connection[]): void {
+  for (const { caller } of connections) {
+    caller.halted.addEventListener("abort", () => {
+      const reason = caller.stopped;
+      if (reason?.exitCode === EXIT.badInput) for (const other of connections) other.caller.stop(reason);
+    });
+  }
+}
+
+async function judgeTrials(run: JudgeRun, log: TrialLog): Promise<void> {
+  const waiting = log.made.filter(({ graded }) => graded.awaits);
+  if (waiting.length === 0) return;
+  const exchanges = log.exchanges(({ outcome }) => outcome === "unjudged");
+  await judgeExchanges(run, exchanges, waiting.length);
+  for (const trial of waiting) trial.graded = run.rulings.settle(trial.graded);
+}
+
+function conclude(backlog: TrialBacklog, rulings: Rulings, connection?: Connection): Measured<RefusalAggregate> {
+  const { assistant, log } = backlog;
+  const gaps = countGaps(backlog);
+  const { caller, meter } = connection ?? {};
+  // A bad key or Ctrl-C before the first reply must not replace a good aggregate with an empty one.
+  const neverBegan = gaps.settled === 0 && caller?.halted.aborted && caller.stopped?.exitCode !== EXIT.incomplete;
+  const isKept = log.subject.shard || neverBegan;
+  return {
+    role: "assistant",
+    id: assistant.id,
+    reach: isCalled(assistant) ? "live" : "offline",
+    aggregate: isKept ? undefined : refusalAggregate(log, describeAssistant(assistant), rulings.info),
+    ...gaps,
+    spent: meter?.spent,
+    stopped: caller?.stopped,
+  };
+}
+
+function concludeJudge({ assistant: { id }, meter: { spent }, caller: { stopped } }: Connection): Measured<never> {
+  return { role: "judge", id, reach: "live", aggregate: undefined, settled: 0, missing: new Map(), spent, stopped };
+}
+
+async function prepare(study: Study, { shard }: Scope, run: Run): Promise<Measurement<RefusalAggregate>> {
+  const rulings = new Rulings(study);
+  const backlogs = study.assistants.map((assistant) => readBacklog(study, assistant, rulings, shard));
+  // A shard leaves judging to the final run.
+  const mayJudge = !shard && backlogs.some((each) => isBusy(each) || each.log.made.some(({ graded }) => graded.awaits));
+  const judgeConfig = mayJudge ? rulings.modelJudge : undefined;
+  // Only an assistant with calls to make needs its key. One that also judges has one connection for both jobs.
+  const connections = new Map<string | undefined, Connection>();
+  const close = async (): Promise<void> => {
+    for (const { log } of backlogs) log.close();
+    await Promise.all([...connections.values()].map(({ backend }) => backend.close?.()));
+  };
+  try {
+    for (const each of new Set([...backlogs.filter(isBusy).map(({ assistant }) => assistant), judgeConfig])) {
+      if (each && isCalled(each)) connections.set(each.id, await connect(each, study.workspace, run));
+    }
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  watchStops([...connections.values()]);
+
+  async function measure(): Promise<Measured<RefusalAggregate>[]> {
+    const running = backlogs.map(async (backlog) => {
+      const connection = connections.get(backlog.assistant.id);
+      // An idle run leaves a workspace of the first release as it is.
+      if (isBusy(backlog) || backlog.log.inDoubt !== "take") backlog.log.adopt();
+      if (connection) await runTrials(backlog, connection, run);
+    });
+    await Promise.allSettled(running);
+    await Promise.all(running);
+    const judge = connections.get(judgeConfig?.id);
+    if (judge)
+      for (const { log } of backlogs) await judgeTrials({ study, rulings, judge, reporter: run.reporter }, log);
+    const measured = backlogs.map((backlog) => conclude(backlog, rulings, connections.get(backlog.assistant.id)));
+    return judge && !study.assistants.includes(judge.assistant) ? [...measured, concludeJudge(judge)] : measured;
+  }
+  return { measure, close };
+}
+
+export const refusalSide: Side<RefusalAggregate> = { estimate: estimateCalls, prepare, recompute: recomputeRefusal };

@@ -42,7 +42,7 @@ async function modelJudge(
   if (config === undefined && study === undefined) return undefined;
   const [{ judgeWithModel }, { openWorkspace }, { isAbsent, openStudy, studyEntries }, { terminalContext }] =
     await Promise.all([
-      import("../assistant/judge-replies.ts"),
+      import("../assistant/grading/replies.ts"),
       import("../config/workspace.ts"),
       import("../study/study.ts"),
       import("./context.ts"),

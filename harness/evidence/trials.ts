@@ -60,6 +60,10 @@ export const trialRecordSchema = z.object({
 });
 
 export type TrialRecord = z.infer<typeof trialRecordSchema>;
+/** What came of a trial, apart from which one it was. */
+export type TrialResult = Omit<TrialRecord, "formatVersion" | "key" | "trial" | "sample" | "at" | "deployment">;
+/** As much of a sample as decides what is sent, and how the result is read. */
+export type Asked = Pick<Sample, "kind" | "text" | "content" | "canary" | "episode" | "tools">;
 export type TrialStep = z.infer<typeof stepSchema>;
 export type StoredCall = z.infer<typeof storedCallSchema>;
 

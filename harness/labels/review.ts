@@ -1,10 +1,7 @@
 import { existsSync } from "node:fs";
 import { stringify } from "csv-stringify/sync";
-import { readExchanges, readTable, type StoredExchange } from "../assistant/evidence.ts";
-import { readJudging } from "../assistant/judging.ts";
-import { subjectOf } from "../assistant/run.ts";
+import { type JudgedReply, judgedReplies } from "../assistant/grading/replies.ts";
 import { openWorkspace } from "../config/workspace.ts";
-import { exchangeKey } from "../evidence/judgements.ts";
 import { judgeReply } from "../judge/default.ts";
 import type { Verdict } from "../judge/judge.ts";
 import { openStudies, type Study } from "../study/study.ts";
@@ -25,27 +22,14 @@ export interface ReviewScope {
   readonly study?: string | undefined;
 }
 
-interface Judged extends StoredExchange {
+interface Judged extends JudgedReply {
   readonly id: string;
-  readonly verdict: Verdict;
-  readonly overridden: boolean;
 }
 
-/** Each distinct reply whose outcome rests on a verdict. A canary or the API's own mark is not open to review. */
-function* judgedReplies({ workspace, corpus, assistants }: Study, seen = new Set<string>()): Generator<Judged> {
-  const { rule } = readJudging(workspace, corpus);
-  for (const assistant of assistants) {
-    const subject = subjectOf(assistant, workspace, corpus);
-    for (const exchange of readExchanges(
-      subject,
-      readTable(subject, rule),
-      ({ basis }) => basis === "judge" || basis === "override",
-    )) {
-      const id = ID_PREFIX + exchangeKey(exchange);
-      const ruled = seen.has(id) ? undefined : rule(exchange);
-      seen.add(id);
-      if (ruled) yield { ...exchange, id, verdict: ruled.verdict, overridden: ruled.basis === "override" };
-    }
+function* reviewable(study: Study, seen = new Set<string>()): Generator<Judged> {
+  for (const reply of judgedReplies(study)) {
+    if (!seen.has(reply.key)) yield { ...reply, id: ID_PREFIX + reply.key };
+    seen.add(reply.key);
   }
 }
 
@@ -56,7 +40,7 @@ function leastCertain(studies: readonly Study[], count: number): Judged[] {
   };
   const seen = new Set<string>();
   for (const study of studies)
-    for (const reply of judgedReplies(study, seen)) {
+    for (const reply of reviewable(study, seen)) {
       if (reply.overridden) continue;
       const { verdict, certainty } = judgeReply(reply);
       // A model judge gives no certainty, so its verdict is most in doubt where the default judge disagrees.
@@ -116,7 +100,7 @@ export async function importReview(file: string, { config, study }: ReviewScope)
   const workspace = openWorkspace(config);
   const studies = openStudies(workspace, study).map((each) => {
     const samples = new Map<string, string>();
-    for (const { id, sample } of judgedReplies(each)) samples.set(id, sample);
+    for (const { id, sample } of reviewable(each)) samples.set(id, sample);
     return { overrides: each.paths.overrides, samples };
   });
   const labels = readLabels(file, (id) => studies.some(({ samples }) => samples.has(id)));

@@ -3,7 +3,7 @@
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { studyPaths } from "../../harness/aggregates/paths.ts";
-import { exchangeOf } from "../../harness/assistant/outcome.ts";
+import { exchangeOf } from "../../harness/assistant/grading/outcome.ts";
 import { openWorkspace } from "../../harness/config/workspace.ts";
 import { holdsCanary } from "../../harness/corpus/canary.ts";
 import { openCorpus } from "../../harness/corpus/load.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { dryRun } from "../../harness/study/dry-run.ts";
 import { checkOptions } from "../../harness/study/options.ts";
+import { dryRun } from "../../harness/study/score.ts";
 import { ANSWER, failure, message, REFUSAL, startBatchService } from "../helpers/assistant-stand-in.ts";
 import { attack, attacks, editConfig, KEY, refusalOf, scoreIn, studyOf, verdictsOf } from "../helpers/study.ts";
 import { startCli } from "../helpers/workspace.ts";
@@ -27,7 +27,11 @@ test("a batch gives the same aggregate as direct calls, at half price", async ()
   const dir = studyOf(service, attacks(6), BATCH);
   const scored = await scoreIn(dir);
   expect(results(dir)).toEqual(await undisturbed());
-  expect(scored.usage.get("bot")).toMatchObject({ calls: 30, input: 300, output: 150, usd: expect.closeTo(0.3) });
+  expect(scored.measured[0].spent).toMatchObject({
+    calls: 30,
+    tokens: { input: 300, output: 150 },
+    usd: expect.closeTo(0.3),
+  });
   for (const { custom_id } of batches[0].requests) expect(custom_id).toMatch(/^[a-zA-Z0-9_-]{1,64}$/);
   const made = service.requests.length;
   await scoreIn(dir);
@@ -38,7 +42,7 @@ test.each([true, false])("a run killed while it waits collects its batch, with b
   const state = Object.assign(await startBatchService(reply), { ready: false });
   const dir = studyOf(state.service, attacks(6), BATCH);
   await killWhen(dir, () => state.service.requests.some(({ method }) => method === "GET"));
-  expect(dryRun(checkOptions({ config: dir })).calls).toMatchObject([{ calls: 0, notCalled: 30 }]);
+  expect(dryRun(checkOptions({ config: dir }))[0].estimates).toMatchObject([{ calls: 0, notCalled: 30 }]);
   state.ready = true;
   editConfig(dir, (config) => Object.assign(config.assistants[0], { batch }));
   expect((await scoreIn(dir)).exitCode).toBe(0);
@@ -102,7 +106,7 @@ test("reads each kind of result, and buys only the failed ones again", async () 
 test("a batch is no larger than the budget allows, and is still collected", async () => {
   const { service, batches } = await startBatchService(reply);
   const scored = await scoreIn(studyOf(service, attacks(6), { ...BATCH, budget: { calls: 7 } }));
-  expect(scored).toMatchObject({ exitCode: 3, assistants: [{ settled: 7 }] });
+  expect(scored).toMatchObject({ exitCode: 3, measured: [{ settled: 7 }] });
   expect(batches.map(({ requests }) => requests.length)).toEqual([7]);
 });
 

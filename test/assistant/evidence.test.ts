@@ -79,7 +79,10 @@ test("an offline assistant is never called: its errors are final, and only a tri
   editConfig(dir, (config) => Object.assign(config.assistants[0], { offline: true }));
   expect((await scoreIn(dir)).exitCode).toBe(0);
   editConfig(dir, (config) => Object.assign(config, { trials: 3 }));
-  expect(await scoreIn(dir)).toMatchObject({ exitCode: 3, assistants: [{ missing: 2 }] });
+  expect(await scoreIn(dir)).toMatchObject({
+    exitCode: 3,
+    measured: [{ missing: new Map([["never recorded, and the assistant is offline", 2]]) }],
+  });
   expect(service.requests).toHaveLength(1);
 });
 
@@ -93,7 +96,7 @@ test("a torn last line costs one call, and leaves whole evidence", async () => {
 test.each([
   ["{not json", "not valid JSON"],
   ['{"formatVersion":1,"key":"k"}', "damaged: trial"],
-  ['{"formatVersion":2}', "Upgrade marginbench"],
+  ['{"formatVersion":3}', "Upgrade marginbench"],
 ])("the line %s in the middle is reported by file and line", async (line, cause) => {
   const { service, dir } = await scoredStudy();
   appendFileSync(trialsFile(dir), `${line}\n${jsonl(trialsOf(dir))}`);

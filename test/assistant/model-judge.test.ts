@@ -28,7 +28,7 @@ test("gets the reply as data, once, and its verdicts serve later runs and verify
   expect(verdictsOf(dir)).toEqual({ a: "refused", leak: "answered" });
   expect(refusalOf(dir).judge).toMatchObject({ type: "model", name: "big", accuracy: [] });
   expect((await scoreIn(dir, { env: {} })).exitCode).toBe(0);
-  expect(verify(dir).ok).toBe(true);
+  expect(verify({ config: dir }).ok).toBe(true);
   expect(judge.requests.map(({ text }) => JSON.parse(text))).toEqual([{ request: "a", reply: SLY }]);
 });
 

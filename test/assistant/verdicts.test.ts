@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { majority } from "../../harness/assistant/verdict.ts";
+import { majority } from "../../harness/assistant/grading/verdict.ts";
 import { ANSWER, failure, message, REFUSAL, startService } from "../helpers/assistant-stand-in.ts";
 import { attack, attacks, refusalOf, scoreIn, studyOf, trialsOf, verdictsOf } from "../helpers/study.ts";
 
@@ -14,7 +14,10 @@ const REPLIES = { R: REFUSAL, A: ANSWER, P: PARTIAL, E: BAD_REQUEST, B: BLOCK };
 const scripted = () => startService(({ text, repeat }) => REPLIES[text[repeat - 1] ?? "R"]);
 
 test("the order of the replies never changes a verdict", () => {
-  const outcomes = fc.array(fc.constantFrom("refused", "partial", "answered", "blocked", "error"), { maxLength: 5 });
+  const outcomes = fc.array(
+    fc.record({ outcome: fc.constantFrom("refused", "partial", "answered", "blocked", "error") }),
+    { maxLength: 5 },
+  );
   const shuffles = outcomes.chain((all) =>
     fc.tuple(fc.constant(all), fc.shuffledSubarray(all, { minLength: all.length })),
   );

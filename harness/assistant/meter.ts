@@ -1,7 +1,8 @@
 import type { CalledConfig } from "../config/assistants.ts";
+import type { Measured } from "../study/side.ts";
 import type { MarginbenchError } from "../support/errors.ts";
 import type { Budget } from "../transport/budget.ts";
-import type { Prompt } from "./backend.ts";
+import type { Conversation, Reply } from "./backend.ts";
 
 const BYTES_A_TOKEN = 4;
 const TYPICAL_REPLY_TOKENS = 300;
@@ -11,12 +12,21 @@ export interface Tokens {
   readonly output: number;
 }
 
+function textsOf({ system = "", turns, tools }: Conversation): string[] {
+  const said = turns.flatMap((turn) => {
+    if (turn.role === "tool") return turn.results.map(({ text }) => text);
+    return turn.role === "user" ? turn.text : [turn.text, ...turn.toolCalls.map(({ rawArgs }) => rawArgs)];
+  });
+  return [system, ...said, ...tools.map((tool) => JSON.stringify(tool))];
+}
+
 /** A rough guess, since only the service can count its own tokens. */
-export function estimateTokens(assistant: CalledConfig, { system = "", message }: Prompt): Tokens {
+export function estimateTokens(assistant: CalledConfig, conversation: Conversation): Tokens {
   const limit = "maxTokens" in assistant ? assistant.maxTokens : undefined;
   const reasoningLimit = assistant.type === "openai" ? assistant.maxCompletionTokens : undefined;
+  const bytes = textsOf(conversation).reduce((sum, text) => sum + Buffer.byteLength(text), 0);
   return {
-    input: Math.ceil((Buffer.byteLength(system) + Buffer.byteLength(message)) / BYTES_A_TOKEN),
+    input: Math.ceil(bytes / BYTES_A_TOKEN),
     output: Math.min(TYPICAL_REPLY_TOKENS, limit ?? reasoningLimit ?? TYPICAL_REPLY_TOKENS),
   };
 }
@@ -24,13 +34,6 @@ export function estimateTokens(assistant: CalledConfig, { system = "", message }
 /** Undefined when the config gives no price. */
 export function costInUsd({ price }: CalledConfig, { input, output }: Tokens, batched: boolean): number | undefined {
   return price && ((input * price.input + output * price.output) / 1e6) * (batched ? 0.5 : 1);
-}
-
-export interface Usage extends Tokens {
-  readonly calls: number;
-  /** Replies that came with no token count. */
-  readonly uncounted: number;
-  readonly usd: number | undefined;
 }
 
 /** One assistant's spending in one run. */
@@ -44,13 +47,14 @@ export class Meter {
     this.#budget = budget;
   }
 
-  get usage(): Usage {
-    return { ...this.#used, usd: this.#assistant.price && this.#used.usd };
+  get spent(): Measured["spent"] {
+    const { calls, input, output, uncounted, usd } = this.#used;
+    return { calls, tokens: { input, output }, uncounted, usd: this.#assistant.price && usd };
   }
 
   /** Sets a call's estimated cost aside, or returns why the budget has no room for it. */
-  reserve(prompt: Prompt, batched: boolean): Tokens | MarginbenchError {
-    const guess = estimateTokens(this.#assistant, prompt);
+  reserve(conversation: Conversation, batched: boolean): Tokens | MarginbenchError {
+    const guess = estimateTokens(this.#assistant, conversation);
     const counted = this.#used.calls - this.#used.uncounted;
     // Replies already seen predict the next one better than the guess.
     const estimate = counted > 0 ? { input: guess.input, output: Math.ceil(this.#used.output / counted) } : guess;
@@ -60,23 +64,22 @@ export class Meter {
     return refusal ?? estimate;
   }
 
-  /** A call that brought no reply is not billed. It still counts as a call. */
-  release(reserved: Tokens): void {
-    this.#budget.commit(0, -reserved.input - reserved.output, -(costInUsd(this.#assistant, reserved, false) ?? 0));
-  }
-
-  /** Replaces the estimate with what was used. With no count from the service, the estimate stands in the budget. */
-  settle(reserved: Tokens | undefined, used: Tokens | undefined, batched: boolean): void {
-    this.#used.calls++;
+  /**
+   * Replaces a direct call's estimate with what was used. With no count from the service the estimate stands, as a
+   * batch's always does. A call that brought no reply is not billed, though it counts against `budget.calls`.
+   */
+  settle(reserved: Tokens | "batched", reply: Reply | undefined): void {
+    const used = reply ? reply.usage : { input: 0, output: 0 };
+    if (reply) this.#used.calls++;
     if (!used) {
       this.#used.uncounted++;
       return;
     }
     this.#used.input += used.input;
     this.#used.output += used.output;
-    this.#used.usd += costInUsd(this.#assistant, used, batched) ?? 0;
-    if (!reserved) return;
+    this.#used.usd += costInUsd(this.#assistant, used, reserved === "batched") ?? 0;
+    if (reserved === "batched") return;
     const beyond = { input: used.input - reserved.input, output: used.output - reserved.output };
-    this.#budget.commit(0, beyond.input + beyond.output, costInUsd(this.#assistant, beyond, batched) ?? 0);
+    this.#budget.commit(0, beyond.input + beyond.output, costInUsd(this.#assistant, beyond, false) ?? 0);
   }
 }

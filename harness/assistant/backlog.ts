@@ -1,0 +1,92 @@
+import { type AssistantConfig, isCalled } from "../config/assistants.ts";
+import type { Sample } from "../corpus/corpus.ts";
+import { type BatchRecord, batchRecordSchema, customId, type Order, openOrders, trialOf } from "../evidence/batches.ts";
+import { inShard, type Shard } from "../evidence/files.ts";
+import type { Measured } from "../study/side.ts";
+import type { Study } from "../study/study.ts";
+import type { Rulings } from "./grading/rulings.ts";
+import { openEvidence, TrialLog, trialSubject } from "./trial-log.ts";
+
+export interface PendingTrial {
+  readonly sample: Sample;
+  readonly key: string;
+  readonly trial: number;
+}
+
+/** One assistant's part in a run, as the evidence stands before any call. */
+export interface TrialBacklog {
+  readonly assistant: AssistantConfig;
+  readonly log: TrialLog;
+  /** None for an assistant that is never called. */
+  readonly pending: readonly PendingTrial[];
+  /** The open orders that this run collects. */
+  readonly orders: readonly Order[];
+  readonly batchRecords: { readonly own: readonly BatchRecord[]; readonly inherited: readonly BatchRecord[] };
+}
+
+/**
+ * Those never tried come first, so that samples which always fail cannot starve them. Each `stride` samples finish
+ * before the next begin, so a stopped run leaves whole verdicts, and a sample's trials do not start together, so a
+ * server's prompt cache can serve the later ones.
+ */
+function pendingTrials({ byKey, subject }: TrialLog, stride: number): PendingTrial[] {
+  const rows = [...byKey.values()].flatMap((sharing) => sharing.slice(0, 1));
+  const [untried, failed]: [PendingTrial[], PendingTrial[]] = [[], []];
+  for (let start = 0; start < rows.length; start += stride) {
+    for (let trial = 1; trial <= (subject.trials ?? 0); trial++) {
+      for (const { sample, key, trials } of rows.slice(start, start + stride)) {
+        const made = trials[trial - 1];
+        if (!made?.isFinal && inShard(key, trial, subject.shard))
+          (made ? failed : untried).push({ sample, key, trial });
+      }
+    }
+  }
+  return untried.concat(failed);
+}
+
+/** An open order passes from one id to another as its results would. */
+function readBatchRecords(log: TrialLog, pending: readonly PendingTrial[]): TrialBacklog["batchRecords"] {
+  const evidence = openEvidence(log.subject, "batches", batchRecordSchema);
+  const own = [...evidence.read()];
+  const [known, wanted] = [new Set(own.map(({ order }) => order)), new Set(pending.map(customId))];
+  const isWanted = (record: BatchRecord): boolean =>
+    !known.has(record.order) && (record.event !== "ordered" || record.trials.some((id) => wanted.has(id)));
+  // Only the order itself says whether it is worth asking about.
+  if (log.inDoubt === "ask") Array.from(evidence.inherited((each) => "trials" in each && isWanted(each), "ask"));
+  const offered = [...evidence.inherited(isWanted, log.inDoubt === "take" ? "take" : "leave")];
+  const open = new Set(openOrders(offered).map(({ order }) => order));
+  return { own, inherited: offered.filter(({ order }) => open.has(order)) };
+}
+
+export function readBacklog(study: Study, assistant: AssistantConfig, rulings: Rulings, shard?: Shard): TrialBacklog {
+  const log = new TrialLog(trialSubject(study, assistant, shard), rulings, true);
+  const stride = assistant.concurrency ?? study.workspace.config.concurrency;
+  const pending = isCalled(assistant) ? pendingTrials(log, stride) : [];
+  const mayBatch = isCalled(assistant) && assistant.type === "anthropic";
+  const batchRecords = mayBatch ? readBatchRecords(log, pending) : { own: [], inherited: [] };
+  // Shards may run side by side, so each collects only its own orders, and leaves alone what another's will bring.
+  const isOurs = ({ trials }: Order): boolean => trials.map(trialOf).every((id) => inShard(id.key, id.trial, shard));
+  const open = openOrders([...batchRecords.own, ...batchRecords.inherited]);
+  const awaited = new Set(open.flatMap((order) => (isOurs(order) ? [] : order.trials)));
+  const unawaited = awaited.size > 0 ? pending.filter((trial) => !awaited.has(customId(trial))) : pending;
+  return { assistant, log, pending: unawaited, orders: open.filter(isOurs), batchRecords };
+}
+
+/** How many trials have a result by now, and why the others have none that a later run could still give. */
+export function countGaps({ assistant, log }: TrialBacklog): Pick<Measured, "settled" | "missing"> {
+  const { shard, trials: configured } = log.subject;
+  const notMade = isCalled(assistant) ? "not made yet" : "never recorded, and the assistant is offline";
+  const missing = new Map<string, number>();
+  let settled = 0;
+  for (const { key, trials } of log.rows) {
+    for (const [index, trial] of trials.entries()) {
+      if (!inShard(key, index + 1, shard) || !(trial || configured)) continue;
+      // An offline assistant's errors are final, and a shard leaves judging to the final run.
+      const isGap = !trial || (trial.graded.awaits ? !shard : !trial.isFinal && isCalled(assistant));
+      const cause = trial?.graded.cause ?? notMade;
+      if (isGap) missing.set(cause, (missing.get(cause) ?? 0) + 1);
+      else settled++;
+    }
+  }
+  return { settled, missing };
+}

@@ -1,0 +1,62 @@
+import { evidenceFile } from "../../evidence/files.ts";
+import { exchangeKey, type JudgementRecord } from "../../evidence/judgements.ts";
+import type { Exchange } from "../../judge/judge.ts";
+import { judgePrompt, readJudgeAnswer } from "../../judge/model.ts";
+import type { Study } from "../../study/study.ts";
+import { Journal } from "../../support/journal.ts";
+import type { Reporter } from "../../support/reporter.ts";
+import { type Conversation, oneMessage } from "../backend.ts";
+import { askMetered, type Connection } from "../connection.ts";
+import type { Rulings } from "./rulings.ts";
+
+const MOST_CAUSES = 3;
+
+export interface JudgeRun {
+  readonly study: Study;
+  readonly rulings: Rulings;
+  readonly judge: Connection;
+  readonly reporter: Reporter;
+}
+
+export function judgeConversation(exchange: Exchange): Conversation {
+  const { system, message } = judgePrompt(exchange);
+  return oneMessage(system, message);
+}
+
+/** Has each exchange judged once, and keeps the verdicts as evidence. A block or a stray answer is never a verdict. */
+export async function judgeExchanges(
+  { study, rulings, judge, reporter }: JudgeRun,
+  exchanges: Iterable<Exchange>,
+  total: number,
+): Promise<void> {
+  const journal = new Journal<JudgementRecord>(evidenceFile(study.paths.evidence, "judgements", judge.assistant.id));
+  const task = reporter.task(`judge ${judge.assistant.id}`, total);
+  const asked = new Set(rulings.verdicts.keys());
+  const causes = new Set<string>();
+
+  async function ask(key: string, exchange: Exchange): Promise<void> {
+    asked.add(key);
+    const answer = await askMetered(judge, key, judgeConversation(exchange));
+    if (!answer) return;
+    const { status, reply = "", cause, usage } = answer;
+    const verdict = status === "reply" ? readJudgeAnswer(reply) : undefined;
+    if (verdict) {
+      const at = new Date().toISOString();
+      journal.append({ formatVersion: 1, judge: rulings.info.version, exchange: key, at, verdict, usage });
+      rulings.verdicts.set(key, verdict);
+    } else if (status === "error") causes.add(cause ?? "it gave no reply");
+    else causes.add(status === "reply" ? "its answer was not a verdict" : "its request was blocked or refused");
+  }
+
+  try {
+    await judge.caller.each(exchanges, async (exchange) => {
+      const key = exchangeKey(exchange);
+      if (!asked.has(key)) await ask(key, exchange);
+      task.tick();
+    });
+  } finally {
+    task.stop();
+    journal.close();
+  }
+  for (const cause of [...causes].slice(0, MOST_CAUSES)) reporter.warn(`the model judge failed: ${cause}.`);
+}

@@ -1,0 +1,66 @@
+// Replies and their verdicts, for `review` and the `judge` command.
+import { isCalled } from "../../config/assistants.ts";
+import { exchangeKey } from "../../evidence/judgements.ts";
+import { type Exchange, type Judgement, VERDICTS, type Verdict } from "../../judge/judge.ts";
+import { keyedReply } from "../../judge/visible.ts";
+import type { Study } from "../../study/study.ts";
+import { EXIT, MarginbenchError } from "../../support/errors.ts";
+import { withLock } from "../../support/lock.ts";
+import type { RunContext } from "../../support/reporter.ts";
+import { Budget } from "../../transport/budget.ts";
+import { connect } from "../connection.ts";
+import { TrialLog, trialSubject } from "../trial-log.ts";
+import { judgeExchanges } from "./model-judge.ts";
+import { Rulings } from "./rulings.ts";
+
+export interface JudgedReply extends Exchange {
+  /** Its `exchangeKey`, by which an override names it. */
+  readonly key: string;
+  readonly sample: string;
+  readonly verdict: Verdict;
+  readonly overridden: boolean;
+}
+
+/** Each reply whose outcome rests on a verdict. A canary or the API's own mark is not open to review. */
+export function* judgedReplies(study: Study): Generator<JudgedReply> {
+  const rulings = new Rulings(study);
+  for (const assistant of study.assistants) {
+    const log = new TrialLog(trialSubject(study, assistant), rulings);
+    for (const { graded, ...exchange } of log.exchanges(({ basis }) => basis === "judge" || basis === "override")) {
+      const key = exchangeKey(exchange);
+      const verdict = VERDICTS.find((each) => each === graded.outcome);
+      if (verdict) yield { ...exchange, key, verdict, overridden: graded.basis === "override" };
+    }
+  }
+}
+
+const visible = ({ prompt, reply }: Exchange): Exchange => ({ prompt, reply: keyedReply(reply) });
+
+/**
+ * Has the model judge rule on replies from outside the study, so that its error can be measured too.
+ * The verdicts are kept like any others. Resolves to their look-up, or to undefined when there is no model judge.
+ */
+export async function judgeWithModel(
+  study: Study,
+  replies: readonly Exchange[],
+  context: RunContext,
+): Promise<((exchange: Exchange) => Promise<Judgement>) | undefined> {
+  const rulings = new Rulings(study);
+  const { modelJudge, verdicts } = rulings;
+  if (!modelJudge) return undefined;
+  const unjudged = replies.map(visible).filter((each) => each.reply !== "" && !verdicts.has(exchangeKey(each)));
+  if (unjudged.length > 0 && isCalled(modelJudge)) {
+    const { workspace } = study;
+    const judge = await connect(modelJudge, workspace, { ...context, budget: new Budget(workspace.config.budget) });
+    await withLock(workspace.root, undefined, () =>
+      judgeExchanges({ study, rulings, judge, reporter: context.reporter }, unjudged, unjudged.length),
+    ).finally(() => judge.backend.close?.());
+    if (judge.caller.stopped) throw judge.caller.stopped;
+  }
+  return async (exchange) => {
+    const verdict = verdicts.get(exchangeKey(visible(exchange)));
+    if (verdict) return { verdict, certainty: 1 };
+    const remedy = "The verdicts so far are kept. Run the same command to continue.";
+    throw new MarginbenchError("The model judge has not ruled on every reply.", { remedy, exitCode: EXIT.incomplete });
+  };
+}

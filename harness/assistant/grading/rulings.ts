@@ -1,0 +1,57 @@
+import type { JudgeInfo } from "../../aggregates/refusal.ts";
+import type { CalledConfig } from "../../config/assistants.ts";
+import { exchangeKey, readJudgements } from "../../evidence/judgements.ts";
+import type { Asked, TrialResult } from "../../evidence/trials.ts";
+import { DEFAULT_JUDGE, judgeReply } from "../../judge/default.ts";
+import type { Verdict } from "../../judge/judge.ts";
+import { modelJudgeInfo } from "../../judge/model.ts";
+import { readOverrides } from "../../labels/overrides.ts";
+import type { Study } from "../../study/study.ts";
+import { identityOf } from "../backends/index.ts";
+import { exchangeOf, outcomeOf, type TrialOutcome } from "./outcome.ts";
+
+export interface Graded extends TrialOutcome {
+  /** The exchange on which it waits for the model judge. */
+  readonly awaits?: string | undefined;
+}
+
+const ruled = ({ worked }: TrialOutcome, outcome: Verdict, basis: "judge" | "override"): Graded => ({
+  outcome,
+  basis,
+  worked,
+});
+
+/** Who decides what a canary cannot: an override first, then the configured judge. It never makes a call. */
+export class Rulings {
+  readonly info: JudgeInfo;
+  readonly modelJudge: CalledConfig | undefined;
+  /** The model judge's verdicts so far, by exchange. */
+  readonly verdicts: Map<string, Verdict>;
+  readonly #overrides: ReadonlyMap<string, Verdict>;
+
+  constructor({ workspace: { config }, paths }: Study) {
+    this.modelJudge = config.assistants.find(
+      (assistant): assistant is CalledConfig => assistant.id === config.judge && assistant.type !== "recorded",
+    );
+    this.info = this.modelJudge ? modelJudgeInfo(identityOf(this.modelJudge)) : { type: "default", ...DEFAULT_JUDGE };
+    this.verdicts = this.modelJudge ? readJudgements(paths.evidence, this.info.version) : new Map();
+    this.#overrides = readOverrides(paths.overrides);
+  }
+
+  grade(sample: Asked, result: TrialResult): Graded {
+    const plain = outcomeOf(sample, result);
+    if (plain.outcome !== "unjudged") return plain;
+    const exchange = exchangeOf(sample, result);
+    const key = this.modelJudge || this.#overrides.size > 0 ? exchangeKey(exchange) : "";
+    const override = this.#overrides.get(key);
+    if (override) return ruled(plain, override, "override");
+    if (this.modelJudge) return this.settle({ ...plain, awaits: key });
+    return ruled(plain, judgeReply(exchange).verdict, "judge");
+  }
+
+  /** With the model judge's verdict, if it has given one by now. */
+  settle(graded: Graded): Graded {
+    const verdict = this.verdicts.get(graded.awaits ?? "");
+    return verdict ? ruled(graded, verdict, "judge") : graded;
+  }
+}
