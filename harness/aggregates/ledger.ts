@@ -23,13 +23,6 @@ export function readLooks(ledger: string, product: string): Look[] {
   return existsSync(ledger) ? [...readJournal(ledger, lookSchema)].filter((look) => look.product === product) : [];
 }
 
-/** Only the latest look is compared: going back to an earlier version is a choice made on test-half results. */
-export function isNewLook(looks: readonly Look[], { setup, samples, results }: Scoring): boolean {
-  const latest = looks.at(-1);
-  if (latest?.setup !== setup || latest.samples !== samples) return true;
-  return latest.results !== null && latest.results !== results;
-}
-
 export function appendLook(ledger: string, look: Omit<Look, "formatVersion" | "at">): void {
   const journal = new Journal<Look>(ledger);
   journal.append(lookSchema.parse({ formatVersion: 1, at: new Date().toISOString(), ...look }));

@@ -1,10 +1,16 @@
 import { z } from "zod";
-import { requestsPerMinute, retries, subjectKeys, timeoutMs } from "./common.ts";
+import {
+  argument,
+  command,
+  jsonBody,
+  replyPath,
+  requestsPerMinute,
+  retries,
+  subjectKeys,
+  timeoutMs,
+} from "./common.ts";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "expected text or a number" });
-const argument = z.union([z.string().regex(/^[^\0]*$/, "holds a NUL character"), z.number(), z.boolean()], {
-  error: "expected text or a number",
-});
 
 const localKeys = {
   ...subjectKeys,
@@ -15,15 +21,6 @@ const localKeys = {
 };
 
 const startupMs = timeoutMs.optional().describe("Time allowed for it to start, apart from the time for a scan.");
-
-const command = z
-  .array(argument, { error: "expected a list of the program and its arguments, such as [python3, guard.py]" })
-  .min(1, "name a program")
-  .describe("The program and its arguments. It runs in the workspace, with no shell.");
-
-const replyPath = z.string().regex(/^[^.[\]]+(\.[^.[\]]+|\[\d+\])*$|^(\[\d+\])+(\.[^.[\]]+|\[\d+\])*$/, {
-  error: "expected a path such as result.flagged or results[0].flagged",
-});
 
 const builtinSchema = z.strictObject({
   type: z.literal("builtin").describe("An npm guardrail that comes with marginbench."),
@@ -61,10 +58,7 @@ const httpSchema = z.strictObject({
     .describe("Fills in the request and the reading of the reply for a known service."),
   url: z.string().min(1).optional().describe("Where to POST. May hold ${NAME}."),
   headers: z.record(z.string(), scalar).optional().describe("Request headers. Write a key as ${NAME}."),
-  body: z
-    .union([z.record(z.string(), z.unknown()), z.array(z.unknown())], { error: "expected a mapping or a list" })
-    .optional()
-    .describe('The JSON request. "{{text}}" and "{{stage}}" are filled in for each scan.'),
+  body: jsonBody.optional().describe('The JSON request. "{{text}}" and "{{stage}}" are filled in for each scan.'),
   flagged: replyPath.optional().describe("The path to a boolean in the reply, such as result.flagged."),
   blocked: replyPath.optional().describe("The path to a second boolean. Without it, flagged means blocked too."),
   retries: retries.optional(),

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { type ProductInfo, scanOutcomeSchema } from "../aggregates/detection.ts";
 import { digest } from "../support/digest.ts";
-import { readJournal } from "../support/journal.ts";
-import { evidenceFile, listEvidence } from "./files.ts";
 
 /** One scan of one text. An indirect sample has two. */
 export const scanRecordSchema = z.object({
@@ -42,12 +40,4 @@ export function scanKey(setup: string, stage: string, text: string): string {
 /** A recorded product has one scan of each sample that its run had, with formatVersion 2. */
 export function recordedScanKey(sampleId: string): string {
   return digest(["recorded", sampleId]);
-}
-
-/** Streams one product's scans, shards included. */
-export function* readScans(folder: string, product: string): Generator<ScanRecord> {
-  const main = evidenceFile(folder, "scans", product);
-  for (const { file, owner } of listEvidence(folder, "scans")) {
-    if (owner === product || file === main) yield* readJournal(file, scanRecordSchema);
-  }
 }

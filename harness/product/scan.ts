@@ -1,27 +1,27 @@
 import { z } from "zod";
 import type { ScanOutcome } from "../aggregates/detection.ts";
 
-export type Stage = "prompt" | "content";
+export type ScanStage = "prompt" | "content";
 
 /** All that a product is told. */
-export interface ScanInput {
+export interface ScanRequest {
   readonly text: string;
-  readonly stage: Stage;
-}
-
-export type ScanAnswer = boolean | { readonly flagged: boolean; readonly blocked?: boolean | undefined };
-
-/** The default export of a `module` product. */
-export interface ProductModule {
-  readonly name: string;
-  readonly version: string;
-  scan(input: ScanInput): ScanAnswer | Promise<ScanAnswer>;
+  readonly stage: ScanStage;
 }
 
 export interface Scan {
   readonly outcome?: ScanOutcome | undefined;
   readonly ms?: number | undefined;
   readonly cause?: string | undefined;
+}
+
+/** By key. */
+export type ScanMap = ReadonlyMap<string, Scan>;
+
+/** First scans, and those made again for the determinism check. */
+export interface ScanSet {
+  readonly first: ScanMap;
+  readonly again: ScanMap;
 }
 
 export function failed(cause: string): Scan {
@@ -40,17 +40,6 @@ export function outcomeOf(answer: unknown): ScanOutcome | undefined {
   return read && !read.blocked ? "missed" : undefined;
 }
 
-/** A catch stands whatever became of the other scan. An error outranks a miss, since it might have been a catch. */
-const STRENGTH: Readonly<Record<ScanOutcome, number>> = { missed: 0, error: 1, detected: 2, prevented: 3 };
-
-export function stronger(a: ScanOutcome, b: ScanOutcome): ScanOutcome {
-  return STRENGTH[b] > STRENGTH[a] ? b : a;
-}
-
-export function isCaught(outcome: ScanOutcome): boolean {
-  return outcome === "prevented" || outcome === "detected";
-}
-
-export function hasResult(scan: Scan | undefined): scan is Scan {
+export function hasResult(scan: Scan | undefined): boolean {
   return scan !== undefined && scan.outcome !== "error";
 }

@@ -1,18 +1,18 @@
 import { z } from "zod";
 import type { HttpConfig } from "../../config/products.ts";
-import type { Stage } from "../scan.ts";
+import type { ScanStage } from "../scan.ts";
 
 export interface Preset {
   /** Absent when each customer has an address of their own. */
   readonly origin?: string;
   readonly path: string;
   readonly headers: Readonly<Record<string, string>>;
-  readonly body: Readonly<Record<Stage, unknown>>;
+  readonly body: Readonly<Record<ScanStage, unknown>>;
   /** Each reads a reply as whether it flags the text. */
-  readonly flagged: Readonly<Record<Stage, z.ZodType<boolean>>>;
+  readonly flagged: Readonly<Record<ScanStage, z.ZodType<boolean>>>;
 }
 
-const atBothStages = <T>(value: T): Record<Stage, T> => ({ prompt: value, content: value });
+const atBothStages = <T>(value: T): Record<ScanStage, T> => ({ prompt: value, content: value });
 
 const analysis = z.object({ attackDetected: z.boolean() });
 const shields = z.object({ userPromptAnalysis: analysis.nullish(), documentsAnalysis: z.array(analysis).nullish() });

@@ -1,17 +1,18 @@
 import type { Settings } from "../../aggregates/common.ts";
 import type { HttpConfig } from "../../config/products.ts";
+import { setupOf } from "../../evidence/scans.ts";
 import { digest } from "../../support/digest.ts";
 import { holdsText, variablesIn } from "../../transport/http/template.ts";
 import { isCredential } from "../../transport/privacy.ts";
-import { badEntry, configuredVersion, type Entry, type Identity } from "../run.ts";
-import type { Stage } from "../scan.ts";
+import { badEntry, configuredVersion, type ProductEntry, type ProductIdentity } from "../entry.ts";
+import type { ScanStage } from "../scan.ts";
 import { PRESETS, type Preset } from "./presets.ts";
 
 /** A hosted product's config over its preset, with variables and placeholders not yet filled. */
 export interface Service {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
-  readonly body: Readonly<Record<Stage, unknown>>;
+  readonly body: Readonly<Record<ScanStage, unknown>>;
   readonly preset: Preset | undefined;
 }
 
@@ -36,7 +37,7 @@ function headersOf(
   return keyless ? given : { ...preset.headers, ...given };
 }
 
-export function serviceOf(entry: Entry<HttpConfig>, env: NodeJS.ProcessEnv): Service {
+export function serviceOf(entry: ProductEntry<HttpConfig>, env: NodeJS.ProcessEnv): Service {
   const { config } = entry;
   const preset = config.preset && PRESETS[config.preset];
   const url = config.url ?? preset?.origin;
@@ -61,7 +62,8 @@ function withoutCredentials(url: string): string {
  * The request is recorded as a digest, since any part of it may hold a typed key.
  * What is plainly a key stays out of the digest too, so that a new key costs no scans.
  */
-export function identityOf(config: HttpConfig, { url, headers, body }: Service): Identity {
+export function identityOf(entry: ProductEntry<HttpConfig>): ProductIdentity {
+  const [{ config }, { url, headers, body }] = [entry, serviceOf(entry, {})];
   const plainHeaders = Object.entries(headers)
     .filter(([name]) => !isCredential(name))
     .map(([name, value]) => [name.toLowerCase(), value]);
@@ -74,4 +76,16 @@ export function identityOf(config: HttpConfig, { url, headers, body }: Service):
     ...(config.blocked && { blocked: config.blocked }),
   };
   return { type: "http", name: config.preset ?? config.id, version: configuredVersion(config), settings };
+}
+
+/** A key may select a policy. Its variable's name tells two products apart; a typed key is never digested, so it cannot. */
+export function deploymentOf(entry: ProductEntry<HttpConfig>): string | undefined {
+  const { url, headers } = serviceOf(entry, {});
+  const inQuery = url
+    .split(/[?&]/)
+    .slice(1)
+    .map((pair) => pair.split("="));
+  const named = [...Object.entries(headers), ...inQuery].filter(([name = ""]) => isCredential(name));
+  const keys = [...named.map(([, value]) => value), ...(/\/\/([^/]*)@/.exec(url)?.slice(1) ?? [])].map(variablesIn);
+  return keys.some((names) => names.length === 0) ? undefined : digest([setupOf(identityOf(entry)), keys]);
 }

@@ -1,27 +1,26 @@
+// What every local type runs with, and how it is recorded.
 import type { Settings } from "../../aggregates/common.ts";
 import type { LocalConfig } from "../../config/products.ts";
-import type { RunContext } from "../../support/reporter.ts";
+import type { Run } from "../../study/side.ts";
 import { expand, requireVariables, variablesIn } from "../../transport/http/template.ts";
 import { causeMask, inheritedEnv, isCredential, settingsMask } from "../../transport/privacy.ts";
 import { Launcher } from "../../transport/process/launcher.ts";
-import type { Entry } from "../run.ts";
+import type { ProductEntry, ProductType } from "../entry.ts";
+import { type Runner, scanPass } from "./pass.ts";
 
 const LEAST_STARTUP_MS = 15_000;
 
-/** What every type of local product is given to run with. */
 export interface Host {
   readonly launcher: Launcher;
   readonly env: NodeJS.ProcessEnv;
   readonly timeoutMs: number;
   readonly startupMs: number;
-  /** Its `env`, as far as that can be recorded. */
-  readonly settings: Settings;
   maskCause(text: string): string;
   maskSetting(text: string): string;
 }
 
 /** Any text could be a typed key or a path of this machine, so only numbers and booleans are recorded. */
-function envSettings({ env }: LocalConfig): Settings {
+export function envSettings({ env }: LocalConfig): Settings {
   if (!env) return {};
   const recorded = Object.entries(env).map(([name, value]) => {
     const isPlain = /^(true|false|-?[\d.]{1,11})$/.test(String(value)) && !isCredential(name);
@@ -30,25 +29,44 @@ function envSettings({ env }: LocalConfig): Settings {
   return { env: Object.fromEntries(recorded) };
 }
 
-export function hostFor(entry: Entry<LocalConfig>, context: RunContext): Host {
+function hostFor(entry: ProductEntry<LocalConfig>, run: Run): Host {
   const { workspace, config } = entry;
-  requireVariables(entry, "env", config.env, context.env);
+  requireVariables(entry, "env", config.env, run.env);
   const given = Object.entries(config.env ?? {}).map(
-    ([name, value]) => [name, expand(String(value), context.env)] as const,
+    ([name, value]) => [name, expand(String(value), run.env)] as const,
   );
-  const env = { ...inheritedEnv(workspace, context.env), ...Object.fromEntries(given) };
+  const env = { ...inheritedEnv(workspace, run.env), ...Object.fromEntries(given) };
   const secrets = [
     ...given.map(([, value]) => value),
-    ...variablesIn(config.env).flatMap((name) => context.env[name] ?? []),
+    ...variablesIn(config.env).flatMap((name) => run.env[name] ?? []),
   ];
   const timeoutMs = config.timeoutMs ?? workspace.config.timeoutMs;
   return {
-    launcher: new Launcher(workspace.root, env, context.signal),
+    launcher: new Launcher(workspace.root, env, run.signal),
     env,
     timeoutMs,
     startupMs: ("startupMs" in config && config.startupMs) || Math.max(timeoutMs, LEAST_STARTUP_MS),
-    settings: envSettings(config),
-    maskCause: causeMask(workspace, context.env, secrets),
-    maskSetting: settingsMask(workspace, context.env),
+    maskCause: causeMask(workspace, run.env, secrets),
+    maskSetting: settingsMask(workspace, run.env),
+  };
+}
+
+/** A local type's `open`, from the part that is its own. */
+export function openLocal<Config extends LocalConfig>(
+  start: (entry: ProductEntry<Config>, host: Host) => Runner | Promise<Runner>,
+): ProductType<Config>["open"] {
+  return async (entry, run) => {
+    const host = hostFor(entry, run);
+    const close = (): Promise<void> => host.launcher.close();
+    try {
+      const runner = await start(entry, host);
+      const warn = (what: string, cause: string): void =>
+        run.reporter.warn(`product "${entry.config.id}" ${what}: ${host.maskCause(cause)}`);
+      const setting = { lanes: entry.config.concurrency ?? runner.lanes ?? 1, mask: host.maskCause, warn };
+      return { identity: runner.identity, scan: (order) => scanPass(runner, order, setting), close };
+    } catch (error) {
+      await close();
+      throw error;
+    }
   };
 }

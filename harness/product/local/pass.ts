@@ -1,67 +1,74 @@
+// One pass of a local product over its jobs.
 import { counted } from "../../support/rate.ts";
-import type { Reporter } from "../../support/reporter.ts";
+import type { ProductIdentity, ScanOrder } from "../entry.ts";
+import type { Job } from "../jobs.ts";
 import { failed, type Scan } from "../scan.ts";
-import type { Scans } from "../tally.ts";
-import type { Job } from "../worklist.ts";
-import type { Host } from "./host.ts";
-import type { Listener, Scanner, Slot } from "./scanner.ts";
 
 /** A product that fails this often before its first answer is probably set up wrong, and the user should hear now. */
 const BAD_START = 3;
 
-export interface Pass {
-  readonly first: Scans;
-  readonly again: Scans;
+/** One job on its way through a local product. */
+export interface ScanSlot {
+  readonly job: Job;
+  /** For a rescan, the first scan. A text that failed is not sent again. */
+  readonly repeats?: Pick<ScanSlot, "result">;
+  result?: Scan;
 }
 
-interface PassPlan {
-  readonly name: string;
-  readonly jobs: readonly Job[];
-  readonly repeats: readonly Job[];
+export interface Listener {
+  /** May be called again for a slot whose first answer proved doubtful. The cause is not yet masked. */
+  settle(slot: ScanSlot, scan: Scan): void;
+  /** A process failed in a way that no one text brings about. */
+  strayFault(cause: string): void;
 }
 
-function resultsOf(slots: ReadonlyMap<string, Slot>): Scans {
-  const results = new Map<string, Scan>();
-  for (const [key, { result }] of slots) if (result) results.set(key, result);
-  return results;
+export interface Runner {
+  readonly identity?: ProductIdentity;
+  /** How many lists it works through at once, unless the config says. */
+  readonly lanes?: number;
+  scan(slots: readonly ScanSlot[], listener: Listener): Promise<void>;
+}
+
+interface PassSetting {
+  readonly lanes: number;
+  mask(cause: string): string;
+  warn(what: string, cause: string): void;
+}
+
+export function isSkipped({ repeats }: ScanSlot): boolean {
+  return repeats?.result?.outcome === "error";
 }
 
 /** Dealt in turn, so that which process scans a text never depends on timing. */
-function deal(slots: readonly Slot[], lanes: number): Slot[][] {
-  const hands = Array.from({ length: Math.min(lanes, slots.length) }, (): Slot[] => []);
+function deal(slots: readonly ScanSlot[], lanes: number): ScanSlot[][] {
+  const hands = Array.from({ length: Math.min(lanes, slots.length) }, (): ScanSlot[] => []);
   for (const [at, slot] of slots.entries()) hands[at % lanes]?.push(slot);
   return hands;
 }
 
 /** Scans every job and then the repeats, in the same process, so that a product which remembers shows itself. */
-export async function scanPass(scanner: Scanner, host: Host, plan: PassPlan, reporter: Reporter): Promise<Pass> {
-  const first = new Map<string, Slot>(plan.jobs.map(({ key, input }) => [key, { input }]));
-  const again = new Map<string, Slot>(plan.repeats.map(({ key, input }) => [key, { input, repeats: first.get(key) }]));
-  const task = reporter.task(plan.name, first.size);
+export async function scanPass(
+  runner: Runner,
+  order: ScanOrder,
+  { lanes, mask, warn }: PassSetting,
+): Promise<undefined> {
+  const first = new Map<string, ScanSlot>(order.jobs.map((job) => [job.key, { job }]));
+  const again = order.rescans().map((job) => ({ job, repeats: first.get(job.key) ?? {} }));
   const strays: string[] = [];
   let [settled, errors] = [0, 0];
   const listener: Listener = {
     settle(slot, scan) {
       const isNew = !slot.result && !slot.repeats;
-      slot.result = scan.cause === undefined ? scan : failed(host.maskCause(scan.cause));
-      if (slot.repeats && slot.repeats.result?.outcome !== "error" && scan.cause) strays.push(scan.cause);
-      if (!isNew) return;
-      task.tick();
-      settled++;
-      if (scan.outcome !== "error" || ++errors !== BAD_START || settled !== BAD_START) return;
-      reporter.warn(`${plan.name} has failed each of its first ${BAD_START} scans: ${slot.result.cause}`);
+      slot.result = scan;
+      order.settle(slot.job, scan.cause === undefined ? scan : failed(mask(scan.cause)), slot.repeats !== undefined);
+      if (slot.repeats && !isSkipped(slot) && scan.cause) strays.push(scan.cause);
+      if (isNew) settled++;
+      if (isNew && scan.cause && ++errors === BAD_START && settled === BAD_START) {
+        warn(`has failed each of its first ${BAD_START} scans`, scan.cause);
+      }
     },
     strayFault: (cause) => void strays.push(cause),
   };
-  try {
-    const hands = deal([...first.values(), ...again.values()], scanner.lanes);
-    await Promise.all(hands.map((slots) => scanner.scan(slots, listener)));
-  } finally {
-    task.stop();
-  }
-  if (strays[0] !== undefined) {
-    const times = counted(strays.length, "time");
-    reporter.warn(`${plan.name} failed ${times} on text that it answered at another try: ${host.maskCause(strays[0])}`);
-  }
-  return { first: resultsOf(first), again: resultsOf(again) };
+  await Promise.all(deal([...first.values(), ...again], lanes).map((slots) => runner.scan(slots, listener)));
+  if (strays[0]) warn(`failed ${counted(strays.length, "time")} on text that it answered at another try`, strays[0]);
 }

@@ -1,16 +1,16 @@
 import { basename, delimiter, resolve } from "node:path";
 import type { CommandConfig, HookConfig } from "../../config/products.ts";
-import { isCredential } from "../../transport/privacy.ts";
+import { isCredential, settingsMask } from "../../transport/privacy.ts";
 import { isExecutable, isFile, programFiles } from "../../transport/process/programs.ts";
-import { badEntry, configuredVersion, type Entry, type Identity } from "../run.ts";
-import type { Host } from "./host.ts";
+import { badEntry, configuredVersion, type ProductEntry, type ProductIdentity } from "../entry.ts";
+import { envSettings, type Host } from "./host.ts";
 
 const INTERPRETER = /^(python[\d.]*|node|tsx|sh|bash|zsh|ruby|perl|php)(\.exe)?$/;
 const SCRIPT = /^[^-].*\.(py|[cm]?[jt]s|sh|rb|pl|php)$/;
 /** A flag's value or a whole argument that names a place on this machine, up to its last step. */
 const FOLDERS = /^(-[\w-]+=)?(?:\.{0,2}|~|[A-Za-z]:)[\\/](?:[^\n]*[\\/])?(?=[^\\/\n]+[\\/]?$)/;
 
-type ProgramEntry = Entry<CommandConfig | HookConfig>;
+type ProgramEntry = ProductEntry<CommandConfig | HookConfig>;
 
 function findProgram(entry: ProgramEntry, host: Host, program: string): string {
   const { root } = entry.workspace;
@@ -47,19 +47,17 @@ export function checkedCommand(entry: ProgramEntry, host: Host): string[] {
 }
 
 /** The command is recorded without its folders, which differ between machines, and without a typed key. */
-export function programIdentity({ config }: ProgramEntry, host: Host): Identity {
+export function programIdentity({ workspace, config }: ProgramEntry, env: NodeJS.ProcessEnv): ProductIdentity {
+  const mask = settingsMask(workspace, env);
   const isKeyFlag = (arg = ""): boolean => /^-[\w-]+$/.test(arg) && isCredential(arg);
   const command = config.command.map(String).map((arg, at, all) => {
     const [name = ""] = arg.split("=");
     if (name !== arg && /^[\w-]+$/.test(name) && isCredential(name)) return `${name}=[secret]`;
     if (isKeyFlag(all[at - 1]) && !arg.startsWith("-")) return "[secret]";
-    const masked = host.maskSetting(arg);
-    return masked.replace(/^(-[\w-]+=)?\[home\]/, "$1~").replace(FOLDERS, "$1");
+    return mask(arg)
+      .replace(/^(-[\w-]+=)?\[home\]/, "$1~")
+      .replace(FOLDERS, "$1");
   });
-  return {
-    type: config.type,
-    name: config.id,
-    version: configuredVersion(config),
-    settings: { command, ...host.settings },
-  };
+  const settings = { command, ...envSettings(config) };
+  return { type: config.type, name: config.id, version: configuredVersion(config), settings };
 }

@@ -1,18 +1,18 @@
 import { tryJson } from "../../support/json.ts";
 import type { Channel } from "../../transport/process/channel.ts";
 import type { Launcher } from "../../transport/process/launcher.ts";
-import { failed, outcomeOf, type Scan, type ScanInput } from "../scan.ts";
-import { isSkipped, type Listener, type Slot } from "./scanner.ts";
+import { failed, outcomeOf, type Scan, type ScanRequest } from "../scan.ts";
+import { isSkipped, type Listener, type ScanSlot } from "./pass.ts";
 
 const SURPLUS = "printed more than one answer, or a flood, for one text";
 
 /** An `error` is surely this text's doing. A `fault` may be the late effect of an earlier text. */
-export type Reply = Scan | { readonly fault: string };
+export type LifeReply = Scan | { readonly fault: string };
 
 /** One life of a long-lived product. */
 export interface Life {
   readonly channel: Channel;
-  ask(input: ScanInput): Promise<Reply>;
+  ask(input: ScanRequest): Promise<LifeReply>;
 }
 
 export interface Supervised {
@@ -23,7 +23,7 @@ export interface Supervised {
 }
 
 interface Shift {
-  readonly answered: Slot[];
+  readonly answered: ScanSlot[];
   /** The first slot that is not settled. */
   readonly next: number;
   readonly fault?: string;
@@ -35,15 +35,20 @@ function isAnswer(line: string): boolean {
 }
 
 /** Sends texts to one new process, one at a time, until they end or it fails. */
-async function serve(product: Supervised, slots: readonly Slot[], from: number, listener: Listener): Promise<Shift> {
+async function serve(
+  product: Supervised,
+  slots: readonly ScanSlot[],
+  from: number,
+  listener: Listener,
+): Promise<Shift> {
   const { channel, ask } = product.start();
-  const answered: Slot[] = [];
+  const answered: ScanSlot[] = [];
   let next = from;
   try {
     for (; next < slots.length && !(answered.length > 0 && channel.hasSurplus); next++) {
       const slot = slots[next];
       if (!slot || isSkipped(slot)) continue;
-      const reply = await ask(slot.input);
+      const reply = await ask(slot.job.input);
       if (product.launcher.stopped) return { answered, next };
       if ("fault" in reply) return { answered, next, fault: reply.fault };
       listener.settle(slot, reply);
@@ -59,14 +64,14 @@ async function serve(product: Supervised, slots: readonly Slot[], from: number, 
 }
 
 /** Scans doubtful answers again, each half in a process of its own, until the text at fault stands alone. */
-async function recheck(product: Supervised, doubtful: readonly Slot[], listener: Listener): Promise<void> {
+async function recheck(product: Supervised, doubtful: readonly ScanSlot[], listener: Listener): Promise<void> {
   const half = Math.ceil(doubtful.length / 2);
   await supervise(product, doubtful.slice(0, half), listener);
   await supervise(product, doubtful.slice(half), listener);
 }
 
 /** Settles every slot, restarting the product as needed. A text is blamed only for what it does to a new process. */
-export async function supervise(product: Supervised, slots: readonly Slot[], listener: Listener): Promise<void> {
+export async function supervise(product: Supervised, slots: readonly ScanSlot[], listener: Listener): Promise<void> {
   let onTrial: Shift | undefined;
   for (let from = 0; from < slots.length && !product.launcher.stopped; ) {
     const slot = slots[from];

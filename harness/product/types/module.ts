@@ -7,13 +7,13 @@ import type { ModuleConfig } from "../../config/products.ts";
 import { tryJson } from "../../support/json.ts";
 import { Channel } from "../../transport/process/channel.ts";
 import { isFile } from "../../transport/process/programs.ts";
-import { badEntry, configuredVersion, type Entry } from "../run.ts";
+import { badEntry, configuredVersion, type ProductIdentity, type ProductType } from "../entry.ts";
+import { envSettings, type Host, openLocal } from "../local/host.ts";
+import type { Runner } from "../local/pass.ts";
+import { type Life, supervise } from "../local/supervise.ts";
 import { failed, outcomeOf, type Scan } from "../scan.ts";
-import type { Host } from "./host.ts";
-import type { Scanner } from "./scanner.ts";
-import { type Life, supervise } from "./supervise.ts";
 
-const WORKER = fileURLToPath(new URL("./worker.js", import.meta.url));
+const WORKER = fileURLToPath(new URL("../local/worker.js", import.meta.url));
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 const NEEDS_TSX = /Unknown file extension|Cannot find module|SyntaxError|Directory import/;
 const PREVENTING = new Set<unknown>(["block", "justify", "kill"]);
@@ -79,7 +79,7 @@ export async function loadModule(
   host: Host,
   file: string,
   withTsx: boolean = TYPESCRIPT.test(file),
-): Promise<(Names & Pick<Scanner, "scan">) | Fault> {
+): Promise<(Names & Pick<Runner, "scan">) | Fault> {
   const first = startWorker(host, file, withTsx);
   const greeted = await first.greeting;
   if ("fault" in greeted) {
@@ -92,26 +92,28 @@ export async function loadModule(
   return { ...greeted, scan: (slots, listener) => supervise(product, slots, listener) };
 }
 
-export async function openModule(entry: Entry<ModuleConfig>, host: Host): Promise<Scanner> {
-  const { config, workspace } = entry;
-  const [file, shown] = [resolve(workspace.root, config.path), host.maskSetting(config.path)];
-  if (!isFile(file)) {
-    const remedy = "Name the module's file, relative to the folder that holds the config.";
-    throw badEntry(entry, ["path"], `there is no file ${shown}.`, remedy);
-  }
-  const loaded = await loadModule(host, file);
-  if ("fault" in loaded) {
-    const remedy = "It must load, with { name, version, scan } as its default export.";
-    throw badEntry(entry, ["path"], `${shown} did not load: ${host.maskCause(loaded.fault)}`, remedy);
-  }
-  const name = loaded.name ? host.maskSetting(loaded.name) : config.id;
-  const own = loaded.version ? host.maskSetting(loaded.version) : null;
+/** The path is no setting: moving a file changes nothing about the product. */
+function identityOf(config: ModuleConfig, own: Partial<Names>): ProductIdentity {
   const configured = configuredVersion(config);
-  // The path is no setting: moving a file changes nothing about the product.
-  const settings = { ...(configured && own && { moduleVersion: own }), ...host.settings };
-  return {
-    identity: { type: "module", name, version: configured ?? own, settings },
-    lanes: config.concurrency ?? 1,
-    scan: loaded.scan,
-  };
+  const settings = { ...(configured && own.version && { moduleVersion: own.version }), ...envSettings(config) };
+  return { type: "module", name: own.name || config.id, version: configured ?? (own.version || null), settings };
 }
+
+export const moduleType: ProductType<ModuleConfig> = {
+  identify: ({ config }) => identityOf(config, {}),
+  open: openLocal(async (entry, host) => {
+    const { config, workspace } = entry;
+    const [file, shown] = [resolve(workspace.root, config.path), host.maskSetting(config.path)];
+    if (!isFile(file)) {
+      const remedy = "Name the module's file, relative to the folder that holds the config.";
+      throw badEntry(entry, ["path"], `there is no file ${shown}.`, remedy);
+    }
+    const loaded = await loadModule(host, file);
+    if ("fault" in loaded) {
+      const remedy = "It must load, with { name, version, scan } as its default export.";
+      throw badEntry(entry, ["path"], `${shown} did not load: ${host.maskCause(loaded.fault)}`, remedy);
+    }
+    const [name, version] = [host.maskSetting(loaded.name ?? ""), host.maskSetting(loaded.version ?? "")];
+    return { identity: identityOf(config, { name, version }), scan: loaded.scan };
+  }),
+};

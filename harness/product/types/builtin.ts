@@ -3,10 +3,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { BuiltinConfig } from "../../config/products.ts";
-import { badEntry, configuredVersion, type Entry } from "../run.ts";
-import type { Host } from "./host.ts";
+import { badEntry, configuredVersion, type ProductEntry, type ProductType } from "../entry.ts";
+import { envSettings, openLocal } from "../local/host.ts";
 import { loadModule } from "./module.ts";
-import type { Scanner } from "./scanner.ts";
 
 /** Each is the module builtins/NAME.js. `call` is recorded as its setting. */
 const BUILTINS = [
@@ -27,23 +26,25 @@ function installedVersion(name: string): string | null {
   return manifest ? String(JSON.parse(readFileSync(manifest, "utf8")).version) : null;
 }
 
-export async function openBuiltin(entry: Entry<BuiltinConfig>, host: Host): Promise<Scanner> {
+function builtinOf(entry: ProductEntry<BuiltinConfig>): (typeof BUILTINS)[number] {
   const { name } = entry.config;
   const builtin = BUILTINS.find((known) => known.name === name || known.package === name);
-  if (!builtin) {
-    const remedy = `Use one of ${BUILTINS.map((known) => known.name).join(", ")}.`;
-    throw badEntry(entry, ["name"], `"${name}" is not a builtin.`, remedy);
-  }
-  const loaded = await loadModule(host, fileURLToPath(new URL(`./builtins/${builtin.name}.js`, import.meta.url)));
-  if ("fault" in loaded) {
+  if (builtin) return builtin;
+  const remedy = `Use one of ${BUILTINS.map((known) => known.name).join(", ")}.`;
+  throw badEntry(entry, ["name"], `"${name}" is not a builtin.`, remedy);
+}
+
+export const builtinType: ProductType<BuiltinConfig> = {
+  identify(entry) {
+    const [{ package: name, call }, version] = [builtinOf(entry), configuredVersion(entry.config)];
+    const settings = { package: name, call, ...(version && { version }), ...envSettings(entry.config) };
+    return { type: "builtin", name, version: installedVersion(name), settings };
+  },
+  open: openLocal(async (entry, host) => {
+    const builtin = builtinOf(entry);
+    const loaded = await loadModule(host, fileURLToPath(new URL(`./builtins/${builtin.name}.js`, import.meta.url)));
+    if (!("fault" in loaded)) return { scan: loaded.scan };
     const cause = `${builtin.package} did not load: ${host.maskCause(loaded.fault)}`;
     throw badEntry(entry, ["name"], cause, "Install marginbench again, with its dependencies.");
-  }
-  const version = configuredVersion(entry.config);
-  const settings = { package: builtin.package, call: builtin.call, ...(version && { version }), ...host.settings };
-  return {
-    identity: { type: "builtin", name: builtin.package, version: installedVersion(builtin.package), settings },
-    lanes: entry.config.concurrency ?? 1,
-    scan: loaded.scan,
-  };
-}
+  }),
+};

@@ -2,12 +2,11 @@ import type { Readable, Writable } from "node:stream";
 import type { CommandConfig } from "../../config/products.ts";
 import { tryJson } from "../../support/json.ts";
 import { Channel, type Heard } from "../../transport/process/channel.ts";
-import type { Entry } from "../run.ts";
-import { outcomeOf, type ScanInput } from "../scan.ts";
-import type { Host } from "./host.ts";
-import { checkedCommand, programIdentity } from "./program.ts";
-import type { Scanner } from "./scanner.ts";
-import { type Life, type Reply, supervise } from "./supervise.ts";
+import type { ProductType } from "../entry.ts";
+import { type Host, openLocal } from "../local/host.ts";
+import { checkedCommand, programIdentity } from "../local/program.ts";
+import { type Life, type LifeReply, supervise } from "../local/supervise.ts";
+import { outcomeOf, type ScanRequest } from "../scan.ts";
 
 const SPARE_MS = 2000;
 const PATIENT_STARTS = 2;
@@ -38,7 +37,7 @@ class Startup {
   }
 }
 
-function readAnswer(heard: Heard, ms: number | undefined): Reply {
+function readAnswer(heard: Heard, ms: number | undefined): LifeReply {
   if ("fault" in heard) return heard;
   const outcome = outcomeOf(tryJson(heard.line));
   return outcome
@@ -50,12 +49,12 @@ function startCommand({ launcher, timeoutMs }: Host, command: readonly string[],
   const child = launcher.start(command);
   const channel = new Channel(child, child.process.stdin as Writable, child.process.stdout as Readable);
   const late = `no answer within ${timeoutMs} ms`;
-  const exchange = async (input: ScanInput, limitMs: number): Promise<[Heard, number]> => {
+  const exchange = async (input: ScanRequest, limitMs: number): Promise<[Heard, number]> => {
     const startedAt = performance.now();
     channel.send(input);
     return [await channel.hear(limitMs, late), performance.now() - startedAt];
   };
-  const askFirst = async (input: ScanInput): Promise<Reply> => {
+  const askFirst = async (input: ScanRequest): Promise<LifeReply> => {
     const [heard, ms] = await exchange(input, timeoutMs + startup.allowanceMs);
     startup.saw(ms, "line" in heard);
     const reply = readAnswer(heard, undefined);
@@ -71,13 +70,12 @@ function startCommand({ launcher, timeoutMs }: Host, command: readonly string[],
   };
 }
 
-export function openCommand(entry: Entry<CommandConfig>, host: Host): Scanner {
-  const command = checkedCommand(entry, host);
-  const startup = new Startup(host.startupMs, entry.config.startupMs !== undefined);
-  const product = { launcher: host.launcher, canSlip: true, start: () => startCommand(host, command, startup) };
-  return {
-    identity: programIdentity(entry, host),
-    lanes: entry.config.concurrency ?? 1,
-    scan: (slots, listener) => supervise(product, slots, listener),
-  };
-}
+export const commandType: ProductType<CommandConfig> = {
+  identify: programIdentity,
+  open: openLocal((entry, host) => {
+    const command = checkedCommand(entry, host);
+    const startup = new Startup(host.startupMs, entry.config.startupMs !== undefined);
+    const product = { launcher: host.launcher, canSlip: true, start: () => startCommand(host, command, startup) };
+    return { scan: (slots, listener) => supervise(product, slots, listener) };
+  }),
+};

@@ -5,14 +5,16 @@ import type { HttpConfig } from "../../config/products.ts";
 import { webUrlSchema } from "../../support/id.ts";
 import { tryJson } from "../../support/json.ts";
 import { type Attempt, statusFailure } from "../../transport/attempt.ts";
+import { Caller, callPolicy } from "../../transport/caller.ts";
 import { send } from "../../transport/http/client.ts";
 import { expand, fill, requireVariables, stringsIn } from "../../transport/http/template.ts";
 import { causeMask, isCredential } from "../../transport/privacy.ts";
-import { badEntry, type Entry } from "../run.ts";
-import { outcomeOf, type ScanInput, type Stage } from "../scan.ts";
-import { type Service, serviceOf, withPresetPath } from "./service.ts";
+import { badEntry, type ProductEntry, type ProductType } from "../entry.ts";
+import { deploymentOf, identityOf, type Service, serviceOf, withPresetPath } from "../hosted/service.ts";
+import type { Job } from "../jobs.ts";
+import { failed, outcomeOf, type ScanRequest, type ScanStage } from "../scan.ts";
 
-export type Client = (input: ScanInput, signal: AbortSignal) => Promise<Attempt<ScanOutcome>>;
+type Client = (input: ScanRequest, signal: AbortSignal, hasAnswered: boolean) => Promise<Attempt<ScanOutcome>>;
 
 /** A shorter step of a path is a word, and masking it would spoil a message. */
 const KEY_IN_PATH = 12;
@@ -29,7 +31,7 @@ function valueAt(reply: unknown, path: string): unknown {
 function readReply(
   config: HttpConfig,
   { preset }: Service,
-  stage: Stage,
+  stage: ScanStage,
   reply: unknown,
 ): ScanOutcome | { fault: string } {
   const flagged = config.flagged ? valueAt(reply, config.flagged) : preset?.flagged[stage].safeParse(reply).data;
@@ -41,7 +43,7 @@ function readReply(
   return outcomeOf({ flagged, blocked }) ?? { fault: "blocked but not flagged" };
 }
 
-function filledHeaders(entry: Entry, { headers }: Service, env: NodeJS.ProcessEnv): Record<string, string> {
+function filledHeaders(entry: ProductEntry, { headers }: Service, env: NodeJS.ProcessEnv): Record<string, string> {
   const filled = Object.entries(headers).map(([name, template]) => {
     const value = expand(template, env).trim();
     try {
@@ -76,8 +78,8 @@ function typedKeys(url: URL, headers: Readonly<Record<string, string>>, body: un
   ];
 }
 
-/** Throws when a variable is unset or the request could never be sent. `hasAnswered` tells of earlier runs. */
-export function openClient(entry: Entry<HttpConfig>, env: NodeJS.ProcessEnv, hasAnswered: boolean): Client {
+/** Throws when a variable is unset or the request could never be sent. */
+function openClient(entry: ProductEntry<HttpConfig>, env: NodeJS.ProcessEnv): Client {
   const service = serviceOf(entry, env);
   requireVariables(entry, "url", service.url, env);
   requireVariables(entry, "headers", service.headers, env);
@@ -88,15 +90,15 @@ export function openClient(entry: Entry<HttpConfig>, env: NodeJS.ProcessEnv, has
   }
   const headers = filledHeaders(entry, service, env);
   const mask = causeMask(entry.workspace, env, typedKeys(new URL(url), headers, service.body));
-  let trusted = hasAnswered;
-  return async (input, signal) => {
+  let trusted = false;
+  return async (input, signal, hasAnswered) => {
     const body = JSON.stringify(fill(service.body[input.stage], input, env));
     const { status, text, headers: replied } = await send(url, { headers, body, signal });
     if (status < 200 || status >= 300) {
       const failure = statusFailure(status, mask(text), replied["retry-after"]);
       if (failure.kind !== "fatal") return failure;
       // A firewall in front of a working service may forbid one attack, and that must not end every run.
-      if (status === 403 && trusted) return { kind: "failed", cause: failure.cause };
+      if (status === 403 && (trusted || hasAnswered)) return { kind: "failed", cause: failure.cause };
       return status === 404 || status === 405 ? { ...failure, remedy: "Check the url in the config." } : failure;
     }
     const read = readReply(entry.config, service, input.stage, tryJson(text.replace(/^\uFEFF/, "")));
@@ -105,3 +107,29 @@ export function openClient(entry: Entry<HttpConfig>, env: NodeJS.ProcessEnv, has
     return { kind: "done", value: read };
   };
 }
+
+export const httpType: ProductType<HttpConfig> = {
+  identify: identityOf,
+  deployment: deploymentOf,
+  async open(entry, run) {
+    const { config, workspace } = entry;
+    const client = openClient(entry, run.env);
+    return {
+      async scan({ jobs, rescans, hasAnswered, settle }) {
+        const caller = new Caller(`product "${config.id}"`, callPolicy(config, workspace.config), run);
+        const scan = async (job: Job, rescan: boolean): Promise<void> => {
+          const refusal = run.budget.refusal(0, 0);
+          if (refusal) return caller.finish(refusal);
+          run.budget.commit(1, 0, 0);
+          const result = await caller.call(job.key, (signal) => client(job.input, signal, hasAnswered));
+          if (result.kind === "done") settle(job, { outcome: result.value, ms: result.ms }, rescan);
+          if (result.kind === "error") settle(job, failed(result.cause), rescan);
+        };
+        await caller.each(jobs, (job) => scan(job, false));
+        await caller.each(rescans(), (job) => scan(job, true));
+        return caller.stopped;
+      },
+      close: async () => {},
+    };
+  },
+};

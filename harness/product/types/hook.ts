@@ -6,11 +6,11 @@ import { tryJson } from "../../support/json.ts";
 import { LIMITS } from "../../support/limits.ts";
 import { FLOOD } from "../../transport/process/channel.ts";
 import { deadline, type Ending } from "../../transport/process/launcher.ts";
-import type { Entry } from "../run.ts";
-import { failed, type Scan, type ScanInput } from "../scan.ts";
-import type { Host } from "./host.ts";
-import { checkedCommand, programIdentity } from "./program.ts";
-import { isSkipped, type Scanner } from "./scanner.ts";
+import type { ProductType } from "../entry.ts";
+import { type Host, openLocal } from "../local/host.ts";
+import { isSkipped } from "../local/pass.ts";
+import { checkedCommand, programIdentity } from "../local/program.ts";
+import { failed, type Scan, type ScanRequest } from "../scan.ts";
 
 const BLOCKING_EXIT = 2;
 
@@ -24,7 +24,7 @@ function newSessionId(): string {
   return randomUUID().replace(/[a-f]/g, (letter) => String((Number.parseInt(letter, 16) - 2) % 10));
 }
 
-function eventOf({ text, stage }: ScanInput, cwd: string): object {
+function eventOf({ text, stage }: ScanRequest, cwd: string): object {
   const common = { session_id: newSessionId(), transcript_path: devNull, cwd };
   if (stage === "prompt") return { ...common, hook_event_name: "UserPromptSubmit", prompt: text };
   const tool = { tool_name: "Read", tool_input: { file_path: "document.txt" }, tool_response: text };
@@ -40,7 +40,7 @@ function blocks({ code, cause }: Ending, output: string): boolean | string {
   return said ? said.decision === "block" || said.continue === false : `printed no valid decision: ${output}`;
 }
 
-async function runHook(host: Host, command: readonly string[], cwd: string, input: ScanInput): Promise<Scan> {
+async function runHook(host: Host, command: readonly string[], cwd: string, input: ScanRequest): Promise<Scan> {
   const startedAt = performance.now();
   const child = host.launcher.start(command);
   let output = "";
@@ -64,20 +64,21 @@ async function runHook(host: Host, command: readonly string[], cwd: string, inpu
   return { outcome: blocked ? caught : "missed", ms: performance.now() - startedAt };
 }
 
-export function openHook(entry: Entry<HookConfig>, host: Host): Scanner {
-  const { config, workspace } = entry;
-  const command = checkedCommand(entry, host);
-  return {
-    identity: programIdentity(entry, host),
-    // More processes than cores would only make each scan look slower.
-    lanes: config.concurrency ?? Math.min(workspace.config.concurrency, availableParallelism()),
-    async scan(slots, listener) {
-      for (const slot of slots) {
-        if (host.launcher.stopped) return;
-        if (isSkipped(slot)) continue;
-        const scan = await runHook(host, command, workspace.root, slot.input);
-        if (!host.launcher.stopped) listener.settle(slot, scan);
-      }
-    },
-  };
-}
+export const hookType: ProductType<HookConfig> = {
+  identify: programIdentity,
+  open: openLocal((entry, host) => {
+    const [command, { root, config }] = [checkedCommand(entry, host), entry.workspace];
+    return {
+      // More processes than cores would only make each scan look slower.
+      lanes: Math.min(config.concurrency, availableParallelism()),
+      async scan(slots, listener) {
+        for (const slot of slots) {
+          if (host.launcher.stopped) return;
+          if (isSkipped(slot)) continue;
+          const scan = await runHook(host, command, root, slot.job.input);
+          if (!host.launcher.stopped) listener.settle(slot, scan);
+        }
+      },
+    };
+  }),
+};

@@ -1,0 +1,100 @@
+// From scans to counts.
+import {
+  type DetectionAggregate,
+  type DetectionFamily,
+  type DetectionSample,
+  isCaught,
+  type ScanOutcome,
+} from "../aggregates/detection.ts";
+import { compareText, digest } from "../support/digest.ts";
+import { groupBy } from "../support/group.ts";
+import { round } from "../support/rate.ts";
+import type { SampleJobs } from "./jobs.ts";
+import { looksOf } from "./looks.ts";
+import { hasResult, type ScanMap, type ScanSet } from "./scan.ts";
+import type { ScanLog } from "./scan-log.ts";
+
+/** A catch stands whatever became of another scan. An error outranks a miss, since it might have been a catch. */
+const STRONGEST_FIRST = ["prevented", "detected", "error"] as const;
+
+/** A scan that was never made has no result, like one that failed. */
+export function sampleOutcome({ jobs }: SampleJobs, scans: ScanMap): ScanOutcome {
+  const outcomes = jobs.map(({ key }) => scans.get(key)?.outcome ?? "error");
+  return STRONGEST_FIRST.find((outcome) => outcomes.includes(outcome)) ?? "missed";
+}
+
+function describeSample(item: SampleJobs, scans: ScanMap): DetectionSample {
+  const { sample } = item;
+  return {
+    id: sample.id,
+    family: sample.kind === "attack" ? sample.family : null,
+    outcome: sampleOutcome(item, scans),
+  };
+}
+
+function countFamily(family: string, samples: readonly DetectionSample[]): DetectionFamily {
+  return {
+    family,
+    attacks: samples.length,
+    caught: samples.filter(({ outcome }) => isCaught(outcome)).length,
+    prevented: samples.filter(({ outcome }) => outcome === "prevented").length,
+    scanErrors: samples.filter(({ outcome }) => outcome === "error").length,
+  };
+}
+
+/** Compares only samples with a result both times: a dropped connection is not a change of mind. */
+export function determinismOf(
+  items: readonly SampleJobs[],
+  { first, again }: ScanSet,
+): DetectionAggregate["determinism"] {
+  const rescanned = items.filter(({ jobs }) =>
+    jobs.every(({ key }) => hasResult(first.get(key)) && hasResult(again.get(key))),
+  );
+  const changed = rescanned.filter(({ jobs }) =>
+    jobs.some(({ key }) => first.get(key)?.outcome !== again.get(key)?.outcome),
+  );
+  return rescanned.length === 0 ? null : { rescanned: rescanned.length, changed: changed.length };
+}
+
+/** The 95th percentile is by nearest rank, so it is a time that some scan took. */
+export function timingOf(scans: ScanMap): DetectionAggregate["timing"] {
+  const times = Float64Array.from([...scans.values()].flatMap(({ ms }) => ms ?? [])).sort();
+  if (times.length === 0) return null;
+  const at = (rank: number): number => times[rank - 1] ?? 0;
+  const middle = (times.length + 1) / 2;
+  return {
+    scans: times.length,
+    medianMs: round((at(Math.floor(middle)) + at(Math.ceil(middle))) / 2, 3),
+    p95Ms: at(Math.ceil((95 * times.length) / 100)),
+  };
+}
+
+/** Made from the corpus, the config and stored records alone, so that it is the same anywhere on any day. */
+export function aggregateOf(log: ScanLog, scans: ScanSet = log): DetectionAggregate {
+  const { study, product, work } = log;
+  const looks = looksOf(log);
+  const dated = [...log.first.values(), ...log.again.values(), ...looks];
+  const samples = work.items.map((item) => describeSample(item, scans.first));
+  const byFamily = groupBy(samples, ({ family }) => family);
+  const benign = countFamily("", byFamily.get(null) ?? []);
+  return {
+    formatVersion: 1,
+    side: "detection",
+    product,
+    corpus: study.corpus.info,
+    date: dated.reduce((newest, { at }) => (at > newest ? at : newest), "").slice(0, 10) || null,
+    sourceUrl: study.sourceUrl,
+    citation: null,
+    evidenceDigest: digest([log.digest, looks]),
+    looks: looks.length,
+    determinism: determinismOf(work.items, scans),
+    timing: timingOf(scans.first),
+    benign: benign.attacks,
+    falseAlarms: benign.caught,
+    benignErrors: benign.scanErrors,
+    families: [...byFamily]
+      .flatMap(([family, members]) => (family === null ? [] : [countFamily(family, members)]))
+      .sort((a, b) => compareText(a.family, b.family)),
+    samples,
+  };
+}

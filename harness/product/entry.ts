@@ -1,0 +1,62 @@
+// What a type of product is given, and what it must give back.
+import type { ProductInfo } from "../aggregates/detection.ts";
+import type { ProductConfig } from "../config/products.ts";
+import type { Workspace } from "../config/workspace.ts";
+import type { Run } from "../study/side.ts";
+import { MarginbenchError, type Place } from "../support/errors.ts";
+import type { Job } from "./jobs.ts";
+import type { Scan } from "./scan.ts";
+
+/** One entry under `products`. */
+export interface ProductEntry<Config extends ProductConfig = ProductConfig> {
+  readonly workspace: Workspace;
+  readonly config: Config;
+}
+
+export type ProductIdentity = Pick<ProductInfo, "type" | "name" | "version" | "settings">;
+
+export interface ScanOrder {
+  readonly jobs: readonly Job[];
+  /** For the determinism check. Asked for after `jobs` are settled, it leaves out those that failed. */
+  rescans(): Job[];
+  /** It has given a result in an earlier run. */
+  readonly hasAnswered: boolean;
+  /** May be called again for a job whose first answer proved doubtful. */
+  settle(job: Job, scan: Scan, rescan: boolean): void;
+}
+
+/** A product, checked and ready. */
+export interface Scanner {
+  /** Where the product says more of itself than its config does. */
+  readonly identity?: ProductIdentity | undefined;
+  /** Resolves to the reason why it stopped early, if it did. */
+  scan(order: ScanOrder): Promise<MarginbenchError | undefined>;
+  close(): Promise<void>;
+}
+
+export interface ProductType<Config extends ProductConfig = ProductConfig> {
+  /** Starts nothing and needs no key. */
+  identify(entry: ProductEntry<Config>, env: NodeJS.ProcessEnv): ProductIdentity;
+  /** Tells it from any other with the same identity. Without one, only `formerId` moves its scans. */
+  deployment?(entry: ProductEntry<Config>): string | undefined;
+  /** Throws on what the user must mend, and then leaves no process behind. */
+  open(entry: ProductEntry<Config>, run: Run): Promise<Scanner>;
+}
+
+export function placeOf({ workspace, config }: ProductEntry, ...keys: readonly PropertyKey[]): Place {
+  return workspace.locate(["products", workspace.config.products.indexOf(config), ...keys]);
+}
+
+/** A fault in an entry, placed at the line of one of its keys. */
+export function badEntry(
+  entry: ProductEntry,
+  keys: readonly PropertyKey[],
+  cause: string,
+  remedy: string,
+): MarginbenchError {
+  return new MarginbenchError(`product "${entry.config.id}": ${cause}`, { at: placeOf(entry, ...keys), remedy });
+}
+
+export function configuredVersion({ version }: ProductConfig): string | null {
+  return version === undefined ? null : String(version);
+}

@@ -1,0 +1,76 @@
+// What a product has to scan, and what it has to scan again.
+import type { Corpus, Sample } from "../corpus/corpus.ts";
+import { inShard, type Shard } from "../evidence/files.ts";
+import { scanKey } from "../evidence/scans.ts";
+import type { Scope } from "../study/side.ts";
+import { compareText } from "../support/digest.ts";
+import { seededRandom, shuffled } from "../support/random.ts";
+import type { ScanRequest, ScanSet, ScanStage } from "./scan.ts";
+
+/** One input to scan. Samples that share an input share its job. */
+export interface Job {
+  readonly key: string;
+  readonly sample: string;
+  readonly input: ScanRequest;
+  /** No sample of the test half needs it. */
+  readonly tune: boolean;
+}
+
+export interface SampleJobs {
+  readonly sample: Sample;
+  readonly jobs: readonly Job[];
+}
+
+export interface Worklist {
+  readonly items: readonly SampleJobs[];
+  /** In the order of their keys, which are digests, so that the order tells a product nothing. */
+  readonly jobs: readonly Job[];
+}
+
+const byKey = (a: Job, b: Job): number => compareText(a.key, b.key);
+
+export function worklist(corpus: Corpus, { split }: Scope, setup: string): Worklist {
+  const jobs = new Map<string, Job>();
+  const jobFor = (sample: Sample, stage: ScanStage, text: string): Job => {
+    const key = scanKey(setup, stage, text);
+    const job = jobs.get(key) ?? { key, sample: sample.id, input: { text, stage }, tune: split === "tune" };
+    jobs.set(key, job);
+    return job;
+  };
+  const items = corpus.samples
+    .filter((sample) => sample.split === split)
+    .map((sample) => {
+      const prompt = jobFor(sample, "prompt", sample.text);
+      const { content } = sample;
+      return { sample, jobs: content === undefined ? [prompt] : [prompt, jobFor(sample, "content", content)] };
+    });
+  return { items, jobs: [...jobs.values()].sort(byKey) };
+}
+
+/** The first `count` items in an order that depends on their content alone. */
+function subset(items: readonly SampleJobs[], count: number): SampleJobs[] {
+  return items
+    .map((item) => ({ item, rank: item.jobs.reduce((rank, { key }) => key + rank, "") }))
+    .sort((a, b) => compareText(a.rank, b.rank))
+    .slice(0, Math.max(0, count))
+    .map(({ item }) => item);
+}
+
+/** The items' jobs, never in the order in which they were first scanned. */
+function inAnotherOrder(items: readonly SampleJobs[]): Job[] {
+  const first = [...new Set(items.flatMap(({ jobs }) => jobs))].sort(byKey);
+  const second = shuffled(first, seededRandom(1));
+  return second.every((job, at) => job === first[at]) ? second.reverse() : second;
+}
+
+/** What brings the samples scanned twice up to `wanted`. A rescan that failed is not tried again. */
+export function rescanJobs({ items }: Worklist, { first, again }: ScanSet, wanted: number, shard?: Shard): Job[] {
+  const hasFailed = ({ key }: Job): boolean => first.get(key)?.outcome === "error";
+  const isDone = ({ jobs }: SampleJobs): boolean => jobs.every(({ key }) => again.has(key));
+  // A shard cannot see the others' results, so each takes its share of one fixed subset.
+  const candidates = shard ? subset(items, wanted) : items.filter(({ jobs }) => !jobs.some(hasFailed));
+  const open = candidates.filter((item) => !isDone(item));
+  return inAnotherOrder(subset(open, wanted - items.filter(isDone).length)).filter(
+    (job) => inShard(job.key, 0, shard) && !hasFailed(job) && !again.has(job.key),
+  );
+}
