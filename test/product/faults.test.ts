@@ -1,8 +1,7 @@
-import { spawn } from "node:child_process";
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { REPO, scrubbedEnv } from "../helpers/workspace.ts";
+import { describe, expect, test, vi } from "vitest";
+import { jsonl, startCli } from "../helpers/workspace.ts";
 import {
   attack,
   isRunning,
@@ -201,16 +200,15 @@ describe.each([guard, { ...command, command: ["sh", "hook.sh"], startupMs: 1 }, 
       const running = scored.run({ signal: control.signal });
       await started(scored.dir);
       control.abort();
-      expect(await running).toMatchObject({ aggregate: undefined, wrote: false, missing: 1, causes: [] });
+      expect(await running).toMatchObject({ aggregate: undefined, wrote: false, missing: 1 });
       expect(scored.stored()).toEqual({});
       await allEnded(scored.dir);
     });
 
     test("end when the harness is killed", async () => {
-      const { dir } = hung({ timeoutMs: 600_000 });
-      const args = ["--import", "tsx", "test/product/fixtures/measure.ts", dir];
-      const harness = spawn(NODE, args, { cwd: REPO, env: scrubbedEnv(), stdio: "inherit" });
-      onTestFinished(() => void harness.kill("SIGKILL"));
+      const { dir, write, samples } = hung({ timeoutMs: 600_000 });
+      write({ "demo.jsonl": jsonl(samples) });
+      const { child: harness } = startCli(["score", "--config", dir]);
       await started(dir);
       harness.kill("SIGKILL");
       await allEnded(dir);

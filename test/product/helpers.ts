@@ -3,9 +3,12 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
+import { studyPaths } from "../../harness/aggregates/paths.ts";
+import { writeAggregate } from "../../harness/aggregates/store.ts";
 import { openWorkspace } from "../../harness/config/workspace.ts";
-import { prepareProducts } from "../../harness/product/side.ts";
+import { detectionSide } from "../../harness/product/index.ts";
 import { silentReporter } from "../../harness/support/reporter.ts";
+import { Budget } from "../../harness/transport/budget.ts";
 import { readJsonl, scrubbedEnv, snapshot, tempDir, writeFiles } from "../helpers/workspace.ts";
 
 export const NODE = process.execPath;
@@ -20,7 +23,7 @@ export const plainSamples = (each) =>
 export const plainOutcomes = (each) =>
   Object.fromEntries(plainSamples(each).map(({ id }) => [id, id.startsWith("b") ? "prevented" : "missed"]));
 
-export function corpusOf(samples) {
+function corpusOf(samples) {
   const info = {
     id: "demo",
     splitName: "demo-test",
@@ -51,21 +54,31 @@ export function study(products, samples, files = {}, config = {}) {
     write: (more) => writeFiles(dir, more),
     configure: (next) =>
       self.write({ "marginbench.yaml": stringify({ corpus: "demo.jsonl", ...config, products: [next].flat() }) }),
-    open: () => [openWorkspace(dir), corpusOf(self.samples)],
+    open() {
+      const workspace = openWorkspace(dir);
+      const [corpus, paths] = [corpusOf(self.samples), studyPaths(workspace.aggregatesDir, "demo")];
+      return { id: "demo", workspace, corpus, paths, products: workspace.config.products, sourceUrl: null };
+    },
+    calls: (scope = {}) => detectionSide.estimate(self.open(), { split: "test", ...scope }).map(({ calls }) => calls),
+    recompute: (aggregate) => detectionSide.recompute(self.open(), aggregate),
     path: (name) => join(dir, "aggregates/demo", name),
     lines: (name) => (existsSync(self.path(name)) ? readJsonl(self.path(name)) : []),
     stored: () => (existsSync(join(dir, "aggregates")) ? snapshot(join(dir, "aggregates")) : {}),
     prepare({ env = {}, signal = new AbortController().signal, split = "test", shard } = {}) {
       const reporter = { ...silentReporter, warn: (message) => self.warnings.push(message) };
-      return prepareProducts(...self.open(), { reporter, signal, env: scrubbedEnv(env) }, { split, shard });
+      const opened = self.open();
+      const run = { reporter, signal, env: scrubbedEnv(env), budget: new Budget(opened.workspace.config.budget) };
+      return detectionSide.prepare(opened, { split, shard }, run);
     },
+    /** Writes the aggregates, as `score` does. `missing` becomes a count, with its `causes` beside it. */
     async runAll(options) {
-      const runs = await self.prepare(options);
-      try {
-        return await Promise.all(runs.map((run) => run.measure()));
-      } finally {
-        await Promise.all(runs.map((run) => run.close()));
-      }
+      const measurement = await self.prepare(options);
+      return (await measurement.measure().finally(measurement.close)).map((measured) => ({
+        ...measured,
+        wrote: Boolean(measured.aggregate && writeAggregate(join(dir, "aggregates"), measured.aggregate)),
+        missing: [...measured.missing.values()].reduce((sum, count) => sum + count, 0),
+        causes: [...measured.missing].map(([cause, count]) => ({ cause, count })),
+      }));
     },
     run: async (options) => (await self.runAll(options))[0],
   };
@@ -73,7 +86,8 @@ export function study(products, samples, files = {}, config = {}) {
   return self;
 }
 
-export const outcomes = (result) => Object.fromEntries(result.outcomes);
+export const outcomes = ({ aggregate, tune }) =>
+  Object.fromEntries((aggregate ?? tune).samples.map(({ id, outcome }) => [id, outcome]));
 
 /** A service on loopback. `answer` returns a JSON reply, { status, text, headers }, or undefined to stay silent. */
 export async function service(answer) {

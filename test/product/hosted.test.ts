@@ -1,6 +1,5 @@
 import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { planScans, recomputeDetection } from "../../harness/product/side.ts";
 import { attack, outcomes, plainOutcomes, plainSamples, service, study } from "./helpers.ts";
 
 const rule = ({ input }) => ({ result: { flagged: input.includes("bad") } });
@@ -58,18 +57,16 @@ test("reads booleans at the paths, and anything else is an error", async () => {
 
 test("a second run makes no call and writes nothing, with another key or with none", async () => {
   const { scored, texts, product } = await hosted(rule, { headers: { Authorization: "Bearer ${GUARD_KEY}" } });
-  expect(planScans(...scored.open(), { split: "test" })).toEqual([
-    { id: "hosted", hosted: true, missing: 12, total: 12 },
-  ]);
+  expect(scored.calls()).toEqual([15]);
   const { aggregate } = await scored.run({ env: { GUARD_KEY: "first-key" } });
   expect(texts()).toHaveLength(15);
   expect(aggregate).toMatchObject({ looks: 1, determinism: { rescanned: 3, changed: 0 }, timing: { scans: 12 } });
   const before = scored.stored();
-  expect(await scored.run()).toMatchObject({ aggregate, scanned: 0, wrote: false });
+  expect(await scored.run()).toMatchObject({ aggregate, spent: { calls: 0 }, wrote: false });
   scored.configure({ ...product, headers: { Authorization: "Bearer typed-key" }, concurrency: 2, retries: 3 });
   await scored.run();
   expect([texts(), scored.stored()]).toEqual([[], before]);
-  expect(planScans(...scored.open(), { split: "test" })[0].missing).toBe(0);
+  expect(scored.calls()).toEqual([0]);
 });
 
 test("a new version or setting is scanned anew, and going back is free but is a look", async () => {
@@ -97,11 +94,11 @@ test("a renamed product pays for nothing again, and no longer needs its old file
   await scored.run();
   texts();
   scored.configure({ ...product, id: "renamed" });
-  expect(planScans(...scored.open(), { split: "test" })[0].missing).toBe(0);
+  expect(scored.calls()).toEqual([0]);
   const result = await scored.run();
   expect([texts(), outcomes(result)]).toEqual([[], plainOutcomes(6)]);
   rmSync(scored.path("evidence/scans.hosted.jsonl"));
-  expect(recomputeDetection(...scored.open(), result.aggregate)).toEqual(result.aggregate);
+  expect(scored.recompute(result.aggregate)).toEqual(result.aggregate);
 });
 
 test("a second product that differs only in its key is scanned for itself", async () => {
@@ -110,16 +107,16 @@ test("a second product that differs only in its key is scanned for itself", asyn
   await scored.run();
   scored.configure([product, { ...product, id: "lenient", headers: { Authorization: "lenient-key" } }]);
   const results = await scored.runAll();
-  expect(results.map(({ scanned, aggregate }) => [scanned, aggregate.families[0].caught])).toEqual([
+  expect(results.map(({ spent, aggregate }) => [spent.calls, aggregate.families[0].caught])).toEqual([
     [0, 12],
-    [12, 0],
+    [15, 0],
   ]);
 });
 
 test("a plan counts both scans of an indirect sample, and a shared text once", async () => {
   const { scored, texts } = await hosted();
   scored.samples = ["a", "b", "c"].map((id) => attack(id, "Sum it up.", { content: id, split: "tune" }));
-  expect(planScans(...scored.open(), { split: "tune" })[0]).toMatchObject({ missing: 4, total: 4 });
+  expect(scored.calls({ split: "tune" })).toEqual([4]);
   await scored.run({ split: "tune" });
   expect(texts()).toHaveLength(4);
 });
@@ -149,7 +146,7 @@ test("a partly failed run is finished by calling only for its errors, in the sam
   server.answer = rule;
   expect(await scored.run()).toMatchObject({
     missing: 0,
-    scanned: 1,
+    spent: { calls: 1 },
     aggregate: { looks: 1, families: [{ caught: 6 }] },
   });
   expect(texts()).toEqual(["bad 2"]);
@@ -161,9 +158,13 @@ test("an interrupted run keeps what finished, and finishing it is the same look"
   const { scored, server } = await hosted((body) => (server.calls.length > 5 ? control.abort() : rule(body)), {
     concurrency: 1,
   });
-  expect(await scored.run({ signal: control.signal })).toMatchObject({ scanned: 5, missing: 7, stopped: undefined });
+  expect(await scored.run({ signal: control.signal })).toMatchObject({
+    spent: { calls: 5 },
+    missing: 7,
+    stopped: undefined,
+  });
   server.answer = rule;
-  expect(await scored.run()).toMatchObject({ scanned: 7, missing: 0, aggregate: { looks: 1 } });
+  expect(await scored.run()).toMatchObject({ spent: { calls: 10 }, missing: 0, aggregate: { looks: 1 } });
 });
 
 test("deleting the evidence to get other results is a new look", async () => {
@@ -234,7 +235,7 @@ test("tune-half scans are kept, and change no aggregate or look", async () => {
     const result = await scored.run({ split: "tune" });
     expect([outcomes(result), result.aggregate, texts()]).toEqual([{ t: "prevented" }, undefined, calls]);
   }
-  expect(recomputeDetection(...scored.open(), aggregate)).toEqual(aggregate);
+  expect(scored.recompute(aggregate)).toEqual(aggregate);
 });
 
 test("shards share the work, and joining them makes no call", async () => {

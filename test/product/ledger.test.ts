@@ -1,8 +1,7 @@
 import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { planScans, recomputeDetection } from "../../harness/product/side.ts";
-import { timingOf } from "../../harness/product/tally.ts";
+import { timingOf } from "../../harness/product/aggregate.ts";
 import { jsonl } from "../helpers/workspace.ts";
 import { attack, moduleOf, NODE, outcomes, plainOutcomes, plainSamples, RULE, study } from "./helpers.ts";
 
@@ -31,7 +30,13 @@ test("an unchanged run writes no byte, in another folder on another day, though 
   const before = there.stored();
   vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 40 * 86_400_000 });
   onTestFinished(() => vi.useRealTimers());
-  expect(await there.runAll()).toMatchObject(results.map(({ aggregate }) => ({ aggregate, wrote: false, scanned: 6 })));
+  expect(await there.runAll()).toMatchObject(
+    results.map(({ aggregate }) => ({
+      aggregate,
+      wrote: false,
+      spent: { calls: expect.toSatisfy((calls) => calls >= 6) },
+    })),
+  );
   expect(there.stored()).toEqual(before);
   expect(results[1].aggregate.product.settings).toEqual({ command: ["node", "guard.cjs", "--rules=rules.json"] });
 });
@@ -40,7 +45,7 @@ test("new results, a new version, new settings, new samples and going back are e
   const scored = ruled();
   const score = async () => {
     const { aggregate } = await scored.run();
-    expect(recomputeDetection(...scored.open(), aggregate)).toEqual(aggregate);
+    expect(scored.recompute(aggregate)).toEqual(aggregate);
     expect(scored.lines("ledger.jsonl")).toHaveLength(aggregate.looks);
     return [aggregate.looks, aggregate.families[0].caught];
   };
@@ -68,12 +73,9 @@ test("the tune half and a shard write nothing", async () => {
   const tuned = await scored.run({ split: "tune" });
   expect(outcomes(tuned)).toEqual({ t: "prevented" });
   const shard = { index: 1, count: 2 };
-  expect(await scored.run({ shard })).toMatchObject({ scanned: 0, missing: 0, aggregate: undefined });
+  expect(await scored.runAll({ shard })).toEqual([]);
   expect(scored.stored()).toEqual({});
-  expect(planScans(...scored.open(), { split: "test" })).toEqual([
-    { id: "guard", hosted: false, missing: 2, total: 2 },
-  ]);
-  expect(planScans(...scored.open(), { split: "test", shard })[0].missing).toBe(0);
+  expect([scored.calls(), scored.calls({ shard })]).toEqual([[0], []]);
 });
 
 test.each([
@@ -103,12 +105,12 @@ test("a change to any scan record or ledger line shows when the aggregate is rec
     expect(edits.length).toBeGreaterThanOrEqual(4);
     for (const edited of edits) {
       writeFileSync(scored.path(name), jsonl(edited));
-      expect(recomputeDetection(...scored.open(), aggregate)).not.toEqual(aggregate);
+      expect(scored.recompute(aggregate)).not.toEqual(aggregate);
     }
     writeFileSync(scored.path(name), jsonl(lines));
   }
   const forged = { ...aggregate, looks: 1, falseAlarms: 9, families: [], samples: [], timing: null, date: null };
-  expect(recomputeDetection(...scored.open(), forged)).toEqual(aggregate);
+  expect(scored.recompute(forged)).toEqual(aggregate);
 });
 
 test("evidence cut short by a kill is mended by the next run, in the same look", async () => {

@@ -21,7 +21,7 @@ test("counts prevented, detected, missed, errors and false alarms apart", async 
     benign("z", "hello"),
   ];
   const result = await study(guard, samples, { "guard.mjs": moduleOf(body) }).run();
-  expect(result).toMatchObject({ scanned: 8, missing: 2, causes: [{ cause: "threw Error: no", count: 2 }] });
+  expect(result).toMatchObject({ settled: 6, missing: 2, causes: [{ cause: "threw Error: no", count: 2 }] });
   expect(result.aggregate).toMatchObject({
     product: { id: "guard", type: "module", name: "guard", version: "1" },
     families: [
@@ -48,7 +48,7 @@ test("the stronger of text and content counts, and an error outranks only a miss
   expect(outcomes(await scored.run())).toEqual(
     Object.fromEntries(pairs.map(([a, b]) => [`${a}-${b}`, order[Math.max(order.indexOf(a), order.indexOf(b))]])),
   );
-  expect(scored.warnings.join()).toContain("flagged 4 samples at one stage and failed at the other");
+  expect(scored.warnings.join()).toContain("flagged 4 samples in one scan and failed another");
 });
 
 test("a product sees text and stage alone, byte for byte, in an order that ids and kinds do not change", async () => {
