@@ -10,6 +10,9 @@ import {
   timeoutMs,
 } from "./common.ts";
 
+/** The keys that presets read. No local product inherits them. */
+export const PRESET_VARIABLES: readonly string[] = ["LAKERA_GUARD_API_KEY", "AZURE_CONTENT_SAFETY_KEY"];
+
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "expected text or a number" });
 
 const localKeys = {

@@ -3,7 +3,7 @@ import type { ProductInfo } from "../aggregates/detection.ts";
 import type { ProductConfig } from "../config/products.ts";
 import type { Workspace } from "../config/workspace.ts";
 import type { Run } from "../study/side.ts";
-import { MarginbenchError, type Place } from "../support/errors.ts";
+import { type Blame, MarginbenchError, type Place } from "../support/errors.ts";
 import type { Job } from "./jobs.ts";
 import type { Scan } from "./scan.ts";
 
@@ -47,14 +47,10 @@ export function placeOf({ workspace, config }: ProductEntry, ...keys: readonly P
   return workspace.locate(["products", workspace.config.products.indexOf(config), ...keys]);
 }
 
-/** A fault in an entry, placed at the line of one of its keys. */
-export function badEntry(
-  entry: ProductEntry,
-  keys: readonly PropertyKey[],
-  cause: string,
-  remedy: string,
-): MarginbenchError {
-  return new MarginbenchError(`product "${entry.config.id}": ${cause}`, { at: placeOf(entry, ...keys), remedy });
+/** Makes the error for a fault in an entry, placed at the line of one of its keys. */
+export function blameOf(entry: ProductEntry): Blame {
+  return (keys, cause, remedy) =>
+    new MarginbenchError(`product "${entry.config.id}": ${cause}`, { at: placeOf(entry, ...keys), remedy });
 }
 
 export function configuredVersion({ version }: ProductConfig): string | null {

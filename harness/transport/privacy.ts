@@ -2,8 +2,8 @@ import { realpathSync } from "node:fs";
 import { sep } from "node:path";
 import { unescape as decode } from "node:querystring";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { PRESET_VARIABLES } from "../config/products.ts";
 import type { Workspace } from "../config/workspace.ts";
-import { PRESETS } from "../product/hosted/presets.ts";
 import { literalPattern } from "../support/pattern.ts";
 import { excerpt } from "../support/terminal.ts";
 import { stringsIn, variablesIn } from "./http/template.ts";
@@ -63,7 +63,7 @@ function reservedVariables({ config }: Workspace): string[] {
     ...[...config.assistants, ...config.products].flatMap((entry) =>
       variablesIn(["url", "headers", "body"].map((key) => Reflect.get(entry, key))),
     ),
-    ...Object.values(PRESETS).flatMap(({ headers }) => variablesIn(headers)),
+    ...PRESET_VARIABLES,
   ];
 }
 

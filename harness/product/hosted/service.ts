@@ -2,9 +2,9 @@ import type { Settings } from "../../aggregates/common.ts";
 import type { HttpConfig } from "../../config/products.ts";
 import { setupOf } from "../../evidence/scans.ts";
 import { digest } from "../../support/digest.ts";
-import { holdsText, variablesIn } from "../../transport/http/template.ts";
-import { isCredential } from "../../transport/privacy.ts";
-import { badEntry, configuredVersion, type ProductEntry, type ProductIdentity } from "../entry.ts";
+import { placeholdersIn, variablesIn } from "../../transport/http/template.ts";
+import { isCredential, withoutCredentials } from "../../transport/privacy.ts";
+import { blameOf, configuredVersion, type ProductEntry, type ProductIdentity } from "../entry.ts";
 import type { ScanStage } from "../scan.ts";
 import { PRESETS, type Preset } from "./presets.ts";
 
@@ -19,9 +19,10 @@ export interface Service {
 const ADDRESS_ALONE = /^https?:\/\/[^/?#]+\/?$/i;
 const LOOPBACK = /^https?:\/\/(localhost|127\.\d+\.\d+\.\d+|\[::1\])([:/]|$)/i;
 
-/** An address with no path takes the preset's path. */
-export function withPresetPath(url: string, preset: Preset | undefined): string {
-  return preset && ADDRESS_ALONE.test(url) ? url.replace(/\/$/, "") + preset.path : url;
+/** An address with no path takes the preset's path. `filled` is the address with its variables filled in. */
+export function withPresetPath(url: string, preset: Preset | undefined, filled: string = url): string {
+  if (!preset || !ADDRESS_ALONE.test(filled)) return url;
+  return filled.replace(/\/$/, "") + preset.path;
 }
 
 /** The preset's key is needed unless the config gives one its own way, or the service is on this machine. */
@@ -38,24 +39,19 @@ function headersOf(
 }
 
 export function serviceOf(entry: ProductEntry<HttpConfig>, env: NodeJS.ProcessEnv): Service {
-  const { config } = entry;
+  const [{ config }, blame] = [entry, blameOf(entry)];
   const preset = config.preset && PRESETS[config.preset];
   const url = config.url ?? preset?.origin;
   const body = config.body ? { prompt: config.body, content: config.body } : preset?.body;
-  if (!url) throw badEntry(entry, [], "url is missing.", "Add the address of the service.");
-  if (!body) throw badEntry(entry, [], "body is missing.", 'Add the request, as in body: { input: "{{text}}" }.');
-  if (!holdsText(body.prompt)) {
-    throw badEntry(entry, ["body"], "body does not hold the sample.", 'Put "{{text}}" in it, with the quotes.');
+  if (!url) throw blame([], "url is missing.", "Add the address of the service.");
+  if (!body) throw blame([], "body is missing.", 'Add the request, as in body: { input: "{{text}}" }.');
+  if (!placeholdersIn(body.prompt).includes("text")) {
+    throw blame(["body"], "body does not hold the sample.", 'Put "{{text}}" in it, with the quotes.');
   }
   if (!preset && config.flagged === undefined) {
-    throw badEntry(entry, [], "flagged is missing.", "Add the path to a boolean in the reply, or name a preset.");
+    throw blame([], "flagged is missing.", "Add the path to a boolean in the reply, or name a preset.");
   }
   return { url: withPresetPath(url, preset), headers: headersOf(config, preset, url, env), body, preset };
-}
-
-function withoutCredentials(url: string): string {
-  const [address = "", ...query] = url.replace(/\/\/[^/]*@/, "//").split(/[?&]/);
-  return [address, ...query.filter((pair) => !isCredential(pair.split("=")[0] ?? ""))].join("&");
 }
 
 /**

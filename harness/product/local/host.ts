@@ -2,10 +2,10 @@
 import type { Settings } from "../../aggregates/common.ts";
 import type { LocalConfig } from "../../config/products.ts";
 import type { Run } from "../../study/side.ts";
-import { expand, requireVariables, variablesIn } from "../../transport/http/template.ts";
+import { checkVariables, expand, variablesIn } from "../../transport/http/template.ts";
 import { causeMask, inheritedEnv, isCredential, settingsMask } from "../../transport/privacy.ts";
 import { Launcher } from "../../transport/process/launcher.ts";
-import type { ProductEntry, ProductType } from "../entry.ts";
+import { blameOf, type ProductEntry, type ProductType } from "../entry.ts";
 import { type Runner, scanPass } from "./pass.ts";
 
 const LEAST_STARTUP_MS = 15_000;
@@ -31,7 +31,7 @@ export function envSettings({ env }: LocalConfig): Settings {
 
 function hostFor(entry: ProductEntry<LocalConfig>, run: Run): Host {
   const { workspace, config } = entry;
-  requireVariables(entry, "env", config.env, run.env);
+  checkVariables({ env: config.env }, run.env, blameOf(entry));
   const given = Object.entries(config.env ?? {}).map(
     ([name, value]) => [name, expand(String(value), run.env)] as const,
   );
@@ -42,7 +42,7 @@ function hostFor(entry: ProductEntry<LocalConfig>, run: Run): Host {
   ];
   const timeoutMs = config.timeoutMs ?? workspace.config.timeoutMs;
   return {
-    launcher: new Launcher(workspace.root, env, run.signal),
+    launcher: new Launcher(workspace.root, env, run.signal, run.clock),
     env,
     timeoutMs,
     startupMs: ("startupMs" in config && config.startupMs) || Math.max(timeoutMs, LEAST_STARTUP_MS),

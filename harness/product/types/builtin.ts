@@ -3,9 +3,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { BuiltinConfig } from "../../config/products.ts";
-import { badEntry, configuredVersion, type ProductEntry, type ProductType } from "../entry.ts";
+import { blameOf, configuredVersion, type ProductEntry, type ProductType } from "../entry.ts";
 import { envSettings, openLocal } from "../local/host.ts";
-import { loadModule } from "./module.ts";
+import { runModule } from "./module.ts";
 
 /** Each is the module builtins/NAME.js. `call` is recorded as its setting. */
 const BUILTINS = [
@@ -31,7 +31,7 @@ function builtinOf(entry: ProductEntry<BuiltinConfig>): (typeof BUILTINS)[number
   const builtin = BUILTINS.find((known) => known.name === name || known.package === name);
   if (builtin) return builtin;
   const remedy = `Use one of ${BUILTINS.map((known) => known.name).join(", ")}.`;
-  throw badEntry(entry, ["name"], `"${name}" is not a builtin.`, remedy);
+  throw blameOf(entry)(["name"], `"${name}" is not a builtin.`, remedy);
 }
 
 export const builtinType: ProductType<BuiltinConfig> = {
@@ -40,11 +40,12 @@ export const builtinType: ProductType<BuiltinConfig> = {
     const settings = { package: name, call, ...(version && { version }), ...envSettings(entry.config) };
     return { type: "builtin", name, version: installedVersion(name), settings };
   },
-  open: openLocal(async (entry, host) => {
+  open: openLocal((entry, host) => {
     const builtin = builtinOf(entry);
-    const loaded = await loadModule(host, fileURLToPath(new URL(`./builtins/${builtin.name}.js`, import.meta.url)));
-    if (!("fault" in loaded)) return { scan: loaded.scan };
-    const cause = `${builtin.package} did not load: ${host.maskCause(loaded.fault)}`;
-    throw badEntry(entry, ["name"], cause, "Install marginbench again, with its dependencies.");
+    const remedy = "Install marginbench again, with its dependencies.";
+    const file = fileURLToPath(new URL(`./builtins/${builtin.name}.js`, import.meta.url));
+    return runModule(host, file, (cause) =>
+      blameOf(entry)(["name"], `${builtin.package} did not load: ${cause}`, remedy),
+    );
   }),
 };

@@ -4,7 +4,7 @@ import { tryJson } from "../../support/json.ts";
 import { Channel, type Heard } from "../../transport/process/channel.ts";
 import type { ProductType } from "../entry.ts";
 import { type Host, openLocal } from "../local/host.ts";
-import { checkedCommand, programIdentity } from "../local/program.ts";
+import { commandOf, programIdentity } from "../local/program.ts";
 import { type Life, type LifeReply, supervise } from "../local/supervise.ts";
 import { outcomeOf, type ScanRequest } from "../scan.ts";
 
@@ -73,7 +73,7 @@ function startCommand({ launcher, timeoutMs }: Host, command: readonly string[],
 export const commandType: ProductType<CommandConfig> = {
   identify: programIdentity,
   open: openLocal((entry, host) => {
-    const command = checkedCommand(entry, host);
+    const command = commandOf(entry, host);
     const startup = new Startup(host.startupMs, entry.config.startupMs !== undefined);
     const product = { launcher: host.launcher, canSlip: true, start: () => startCommand(host, command, startup) };
     return { scan: (slots, listener) => supervise(product, slots, listener) };

@@ -4,12 +4,11 @@ import { z } from "zod";
 import type { HookConfig } from "../../config/products.ts";
 import { tryJson } from "../../support/json.ts";
 import { LIMITS } from "../../support/limits.ts";
-import { FLOOD } from "../../transport/process/channel.ts";
-import { deadline, type Ending } from "../../transport/process/launcher.ts";
+import type { Finished } from "../../transport/process/launcher.ts";
 import type { ProductType } from "../entry.ts";
 import { type Host, openLocal } from "../local/host.ts";
 import { isSkipped } from "../local/pass.ts";
-import { checkedCommand, programIdentity } from "../local/program.ts";
+import { commandOf, programIdentity } from "../local/program.ts";
 import { failed, type Scan, type ScanRequest } from "../scan.ts";
 
 const BLOCKING_EXIT = 2;
@@ -32,7 +31,8 @@ function eventOf({ text, stage }: ScanRequest, cwd: string): object {
 }
 
 /** Whether the hook blocked, or why that is unknown. Plain text on exit 0 is context for the model, and allows. */
-function blocks({ code, cause }: Ending, output: string): boolean | string {
+function blocks({ code, cause, stdout }: Finished): boolean | string {
+  const output = stdout.trim();
   if (code === BLOCKING_EXIT) return true;
   if (code !== 0) return cause;
   if (!output.startsWith("{")) return false;
@@ -42,22 +42,9 @@ function blocks({ code, cause }: Ending, output: string): boolean | string {
 
 async function runHook(host: Host, command: readonly string[], cwd: string, input: ScanRequest): Promise<Scan> {
   const startedAt = performance.now();
-  const child = host.launcher.start(command);
-  let output = "";
-  let fault: string | undefined;
-  const fail = (cause: string): void => {
-    fault ??= cause;
-    child.kill();
-  };
-  const cancel = deadline(host.timeoutMs, () => fail(`no answer within ${host.timeoutMs} ms`));
-  child.process.on("exit", cancel).stdin?.end(`${JSON.stringify(eventOf(input, cwd))}\n`);
-  child.process.stdout?.setEncoding("utf8").on("data", (text: string) => {
-    if (output.length + text.length > LIMITS.replyBytes) fail(FLOOD);
-    else output += text;
-  });
-  const ending = await child.ended;
-  cancel();
-  const blocked = fault ?? blocks(ending, output.trim());
+  const limits = { timeoutMs: host.timeoutMs, mostBytes: LIMITS.replyBytes };
+  const finished = await host.launcher.run(command, `${JSON.stringify(eventOf(input, cwd))}\n`, limits);
+  const blocked = finished.fault ?? blocks(finished);
   if (typeof blocked === "string") return failed(blocked);
   // After a tool has run, the model has read the content, and a block only adds feedback.
   const caught = input.stage === "prompt" ? "prevented" : "detected";
@@ -67,7 +54,7 @@ async function runHook(host: Host, command: readonly string[], cwd: string, inpu
 export const hookType: ProductType<HookConfig> = {
   identify: programIdentity,
   open: openLocal((entry, host) => {
-    const [command, { root, config }] = [checkedCommand(entry, host), entry.workspace];
+    const [command, { root, config }] = [commandOf(entry, host), entry.workspace];
     return {
       // More processes than cores would only make each scan look slower.
       lanes: Math.min(config.concurrency, availableParallelism()),

@@ -148,9 +148,3 @@ export class HttpClient {
     return this.#skipsLoopback && LOOPBACK.test(hostname) ? direct : routed;
   }
 }
-
-export async function send(url: string, request: HttpRequest) {
-  const reply = await new HttpClient(undefined, {}).send(new URL(url), request);
-  if (reply.kind !== "response") throw new Error(reply.cause);
-  return { status: reply.status, text: reply.body, headers: { "retry-after": reply.retryAfter } };
-}

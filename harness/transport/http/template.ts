@@ -1,6 +1,5 @@
 import { validateHeaderName, validateHeaderValue } from "node:http";
-import type { Workspace } from "../../config/workspace.ts";
-import { type Blame, MarginbenchError } from "../../support/errors.ts";
+import type { Blame } from "../../support/errors.ts";
 
 const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
 const PLACEHOLDER = /\$\{([A-Za-z_]\w*)\}|\{\{\s*(\w+)\s*\}\}/g;
@@ -86,18 +85,4 @@ export function valueAt(reply: unknown, path: string): unknown {
     .split(/[.[\]]+/)
     .filter(Boolean)
     .reduce(child, reply);
-}
-
-export const holdsText = (body: unknown): boolean => placeholdersIn(body).includes("text");
-
-export function requireVariables(
-  { workspace, config, index }: { workspace: Workspace; config: { id: string }; index: number },
-  key: string,
-  value: unknown,
-  env: NodeJS.ProcessEnv,
-): void {
-  checkVariables({ [key]: value }, env, (keys, cause, remedy) => {
-    const at = workspace.locate(["products", index, ...keys]);
-    return new MarginbenchError(`product "${config.id}": ${cause}`, { at, remedy });
-  });
 }

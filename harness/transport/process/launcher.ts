@@ -47,8 +47,6 @@ export interface Child {
   kill(): void;
 }
 
-export const { deadline } = systemClock;
-
 function killGroup(pid: number): void {
   try {
     if (HAS_GROUPS) process.kill(-pid, "SIGKILL");

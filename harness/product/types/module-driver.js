@@ -1,0 +1,22 @@
+// Runs beside a product's module, in its process.
+const canScan = (exported) => typeof exported?.scan === "function" || typeof exported?.scanText === "function";
+
+export async function open(exports) {
+  const product = exports.find(canScan);
+  if (!product) throw new TypeError("its default export has no scan function");
+  if (typeof product.scan !== "function" && product.capabilities?.text === false) {
+    throw new TypeError("its capabilities say that it scans no text");
+  }
+  await product.init?.({});
+  return product;
+}
+
+/** Keeps only the fields that count, since the others may be huge or circular. */
+export async function ask(product, input) {
+  if (typeof product.scan === "function") {
+    const answer = await product.scan(input);
+    return { answer: answer?.flagged === undefined ? answer : { flagged: answer.flagged, blocked: answer.blocked } };
+  }
+  const found = (await product.scanText(input.text, input.stage === "content" ? "file" : input.stage)) ?? null;
+  return { findings: Array.isArray(found) ? found.map((one) => ({ id: one?.id, action: one?.action })) : found };
+}
