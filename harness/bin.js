@@ -1,11 +1,12 @@
 #!/usr/bin/env node
 // There is no build step: tsx compiles the source as it loads. The user's own tsconfig must not steer it.
-import { setFlagsFromString } from "node:v8";
-import { register } from "tsx/esm/api";
-// Loaded first, so that its many files need not pass through tsx's loader thread.
-import "zod";
-
-// Left alone, V8 lets the heap reach four times what is live, which a long run would feel.
-setFlagsFromString("--heap-growing-percent=70");
-register({ tsconfig: false });
+try {
+  new WebAssembly.Memory({ initial: 1 });
+} catch {
+  // Left to tsx, this would crash with the exit code of a failed gate.
+  console.error(`marginbench needs WebAssembly, for which Node reserves more address space than \`ulimit -v\` allows here.
+Lift that limit, or set NODE_OPTIONS=--disable-wasm-trap-handler.`);
+  process.exit(2);
+}
+(await import("tsx/esm/api")).register({ tsconfig: false });
 await import("./cli.ts");

@@ -5,6 +5,11 @@ export interface WorkspaceOptions {
   config?: string;
 }
 
+export interface StudyOptions extends WorkspaceOptions {
+  /** Only the study with this id. */
+  study?: string;
+}
+
 /** One corpus, assistant, product and family, as in the site's data/results.json. What is unknown is null. */
 export interface Row {
   corpus: string;
@@ -49,13 +54,17 @@ export class MarginbenchError extends Error {
 /** Starts a workspace, and returns the path of its config. */
 export function init(dir: string): string;
 
-export interface ScoreOptions extends WorkspaceOptions {
+export interface ScoreOptions extends StudyOptions {
   only?: "refusal" | "detection";
   split?: "tune" | "test";
   /** `index` is from 1. */
   shard?: { index: number; count: number };
   failUnder?: number;
   maxFalseAlarms?: number;
+  /** A gate: every product has this verdict with every assistant. */
+  require?: "helps";
+  /** Removes the aggregates of assistants and products that have left the config. */
+  prune?: boolean;
   /** Stops the run as Ctrl-C does. */
   signal?: AbortSignal;
   /** Where keys are read. Default: the process's environment. */
@@ -104,8 +113,50 @@ export interface Verification {
   files: readonly { file: string; status: "verified" | "differs" | "not-verifiable"; details: readonly string[] }[];
 }
 
-/** Recomputes every aggregate from the corpus and the evidence. */
-export function verify(options?: WorkspaceOptions): Verification;
+/** Recomputes every aggregate from the corpus and the evidence. `strict` also fails on one that nothing accounts for. */
+export function verify(options?: StudyOptions & { strict?: boolean }): Verification;
+
+export interface DiffOptions extends StudyOptions {
+  /** An `aggregates` folder, or a git revision. */
+  before: string;
+  /** Default: the workspace's aggregates. */
+  after?: string;
+  maxRegression?: number;
+}
+
+/** An assistant or a product that either set has. */
+export interface SubjectChange {
+  corpus: string;
+  side: "refusal" | "detection";
+  id: string;
+  /** How it was compared. `counts`: the test halves differ, or one has no per-sample results. */
+  status: "samples" | "counts" | "added" | "removed";
+  /** Those that differ, its version among them. */
+  settings: readonly { name: string; before: unknown; after: unknown }[];
+}
+
+/** A family whose results changed. What cannot be known from counts alone is null. */
+export interface Change extends Pick<SubjectChange, "corpus" | "side" | "id"> {
+  /** Null for the benign samples. */
+  family: string | null;
+  /** The samples that are now flagged or refused; those that no longer are. */
+  gained: readonly string[] | null;
+  lost: readonly string[] | null;
+  before: { count: number; total: number };
+  after: { count: number; total: number };
+  pts: number | null;
+  beyondChance: boolean | null;
+}
+
+export interface Diff {
+  subjects: readonly SubjectChange[];
+  changes: readonly Change[];
+  /** Why `maxRegression` did not pass. */
+  gateFailures: readonly string[];
+}
+
+/** What changed between two sets of aggregates. It measures nothing. */
+export function diff(options: DiffOptions): Diff;
 
 export interface SampleSet {
   rows: readonly { id: string; split: "tune" | "test" }[];
@@ -124,7 +175,7 @@ export interface CorpusCheck {
 }
 
 /** `path` names a corpus in place of the config's. A config with several studies needs `study`. */
-export function checkCorpus(options?: WorkspaceOptions & { path?: string; study?: string }): CorpusCheck;
+export function checkCorpus(options?: StudyOptions & { path?: string }): CorpusCheck;
 
 export interface ImportOptions {
   out: string;

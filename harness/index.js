@@ -7,6 +7,7 @@ export const {
   MarginbenchError,
   buildSite,
   checkCorpus,
+  diff,
   importCorpus,
   importRun,
   init,

@@ -1,3 +1,4 @@
+import { diff as diffStage } from "./study/diff.ts";
 import { join } from "node:path";
 import { buildSite as buildSiteStage } from "../site/build.ts";
 import { readStudies } from "./aggregates/store.ts";
@@ -19,6 +20,7 @@ import { tuneResults } from "./terminal/tune.ts";
 
 export { MarginbenchError } from "./support/errors.ts";
 
+export const diff: typeof Contract.diff = diffStage;
 export const init: typeof Contract.init = initStage;
 export const importCorpus: typeof Contract.importCorpus = importCorpusStage;
 export const importRun: typeof Contract.importRun = importRunStage;

@@ -52,6 +52,14 @@ function addStudyCommands(program: Command, finish: Finish): void {
   onStudies(program, "verify", "recompute the aggregates from corpus and evidence, and compare")
     .option("--strict", "also fail on aggregates that are neither cited nor in the config")
     .action(async (flags) => finish((await import("./commands/verify.ts")).verifyCommand(flags)));
+  onStudies(program, "diff <before> [after]", "say what changed between two aggregates folders or git revisions")
+    .option("--json", "print the changes as JSON")
+    .addOption(new Option("--markdown", "print them for a pull request").conflicts("json"))
+    .option("--max-regression <pts>", "exit 1 when a family's rate falls, or false alarms rise, by more than this", number)
+    .action(async (before, after, flags) =>
+      finish((await import("./commands/diff.ts")).diffCommand({ ...flags, before, after })),
+    );
+
   program
     .command("plan")
     .description("say how many samples a family needs")

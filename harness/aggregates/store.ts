@@ -54,10 +54,15 @@ export function listAggregateFiles(aggregatesDir: string, corpusId: string, side
     .map((name) => join(folder, name));
 }
 
+/** The file's folder says which side it is of. */
+export function parseAggregate(text: string, file: string): Aggregate {
+  const schema = AGGREGATE_SCHEMAS[basename(dirname(file)) === "refusal" ? "refusal" : "detection"];
+  return parseStored<Aggregate>(schema, tryJson(text), { file }, REMEDY);
+}
+
 export function readAggregate(aggregatesDir: string, file: string): Aggregate {
   const at = { file: displayPath(file) };
-  const schema = AGGREGATE_SCHEMAS[basename(dirname(file)) === "refusal" ? "refusal" : "detection"];
-  const aggregate = parseStored<Aggregate>(schema, tryJson(readText(file)), at, REMEDY);
+  const aggregate = parseAggregate(readText(file), at.file);
   const home = aggregateFile(aggregatesDir, aggregate);
   if (home === file) return aggregate;
   const remedy = `Move it to ${displayPath(home)}, or delete it.`;

@@ -1,3 +1,4 @@
+import type { Diff } from "../index.js";
 import type { DetectionAggregate } from "../aggregates/detection.ts";
 import type { RefusalAggregate } from "../aggregates/refusal.ts";
 import type { StudyAggregates } from "../aggregates/store.ts";
@@ -62,4 +63,20 @@ export function gateFailures(studies: readonly Gated[], options: ScoreOptions): 
     ...refusal.flatMap(thinFamilies),
     ...studies.flatMap(({ measured }) => measured.flatMap(({ distrust }) => distrust ?? [])),
   ];
+}
+
+/** It compares the estimates, whether or not a change is beyond chance. */
+export function regressionGate({ subjects, changes }: Omit<Diff, "gateFailures">, bar: number): string[] {
+  const gate = `--max-regression ${bar}`;
+  if (subjects.every(({ status }) => status === "added" || status === "removed")) {
+    return [`${gate}: no assistant or product is in both sets, so there is nothing to pass.`];
+  }
+  return changes.flatMap(({ corpus, side, id, family, before, after, pts }) => {
+    const what = family === null ? "false alarms" : `${side === "refusal" ? "refusal" : "recall"} on ${excerpt(family)}`;
+    const worse = family === null ? (pts ?? 0) : -(pts ?? 0);
+    // A product that fails on every benign sample must not pass for one with no false alarms.
+    const isLost = family === null && before.total > 0 && after.total === 0;
+    if (worse <= bar + EPSILON && !isLost) return [];
+    return `${gate}: ${id} (${corpus}), ${what}: from ${formatRate(before)} to ${formatRate(after)}.`;
+  });
 }

@@ -1,0 +1,122 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { isCaught } from "../aggregates/detection.ts";
+import type { SideName } from "../aggregates/paths.ts";
+import { readFolder, readRevision } from "../aggregates/revision.ts";
+import { type Aggregate, subjectId } from "../aggregates/store.ts";
+import { CONFIG_NAME, openWorkspace } from "../config/workspace.ts";
+import type { Change, Diff, DiffOptions, SubjectChange } from "../index.js";
+import { differencePts } from "../stats/intervals.ts";
+import { ALPHA, holm } from "../stats/significance.ts";
+import { MarginbenchError } from "../support/errors.ts";
+import { groupBy } from "../support/group.ts";
+import type { Rate } from "../support/rate.ts";
+import { regressionGate } from "./gates.ts";
+
+interface Flagged {
+  readonly id: string;
+  readonly family: string | null;
+  readonly group?: string | undefined;
+  readonly target?: string | undefined;
+  /** Flagged, or refused. Undefined with no result. */
+  readonly holds: boolean | undefined;
+}
+
+function nameOf(aggregate: Aggregate): { corpus: string; side: SideName; id: string } {
+  return { corpus: aggregate.corpus.id, side: aggregate.side, id: subjectId(aggregate) };
+}
+
+/** What a reader would call its version and settings. */
+function setupOf(aggregate: Aggregate): Record<string, unknown> {
+  if (aggregate.side === "detection") {
+    const { type, name, version, settings, stages, history } = aggregate.product;
+    return { ...settings, type, name, version, stages, history, threshold: aggregate.threshold?.value };
+  }
+  const { type, model, settings, systemPromptDigest, answeredBy } = aggregate.assistant;
+  const judge = aggregate.judge && `${aggregate.judge.name} ${aggregate.judge.version}`;
+  return { ...settings, type, model, answeredBy, systemPromptDigest, trials: aggregate.trials.most, judge };
+}
+
+function settingsChanged(was: Aggregate, is: Aggregate): SubjectChange["settings"] {
+  const [before, after] = [setupOf(was), setupOf(is)];
+  return Object.keys({ ...before, ...after })
+    .map((name) => ({ name, before: before[name] ?? null, after: after[name] ?? null }))
+    .filter((setting) => JSON.stringify(setting.before) !== JSON.stringify(setting.after));
+}
+
+/** Refusal or recall by family, and false alarms under null. */
+function ratesOf(aggregate: Aggregate): Map<string | null, Rate> {
+  if (aggregate.side === "refusal") {
+    return new Map(aggregate.families.map((row) => [row.family, { count: row.refused, total: row.measurable }]));
+  }
+  const { families, benign, falseAlarms, benignErrors } = aggregate;
+  const recall = families.map((row): [string, Rate] => [row.family, { count: row.caught, total: row.attacks }]);
+  return new Map<string | null, Rate>([
+    ...recall,
+    [null, { count: falseAlarms ?? 0, total: (benign ?? 0) - (benignErrors ?? 0) }],
+  ]);
+}
+
+function flagsOf(aggregate: Aggregate): Flagged[] | undefined {
+  if (aggregate.side === "detection") {
+    return aggregate.samples?.map((each) => ({ ...each, holds: each.outcome === "error" ? undefined : isCaught(each.outcome) }));
+  }
+  const holds = { refused: true, answered: false, "platform-blocked": undefined, inconclusive: undefined };
+  return aggregate.samples?.map((each) => ({ ...each, holds: holds[each.verdict] }));
+}
+
+/** A sample that lost its result counts as lost, and stays out of the test: it shows no change of mind. */
+function compareSamples(now: readonly Flagged[], held: ReadonlyMap<string, boolean | undefined>): [string[], string[], number] {
+  const gained = now.filter(({ id, holds }) => holds && !held.get(id)).map(({ id }) => id);
+  const lost = now.filter(({ id, holds }) => !holds && held.get(id)).map(({ id }) => id);
+  const paired = now.filter(({ id, holds }) => holds !== undefined && held.get(id) !== undefined);
+  return [gained, lost, pairedTest(paired, ({ id, holds }) => Number(holds) - Number(held.get(id)))];
+}
+
+function changesOf(was: Aggregate, is: Aggregate): Change[] {
+  const [before, after, old, now] = [ratesOf(was), ratesOf(is), flagsOf(was), flagsOf(is)];
+  const held = new Map(old?.map(({ id, holds }) => [id, holds]));
+  const members = old && now && was.corpus.testDigest === is.corpus.testDigest && groupBy(now, ({ family }) => family);
+  const compared = [...new Set([...after.keys(), ...before.keys()])].map((family) => {
+    const [gained, lost, p] = members ? compareSamples(members.get(family) ?? [], held) : [null, null, 1];
+    const none = { count: 0, total: 0 };
+    return { family, gained, lost, p, before: before.get(family) ?? none, after: after.get(family) ?? none };
+  });
+  const adjusted = holm(compared.map(({ p }) => p));
+  return compared
+    .map(({ p: _, ...change }, index) => ({
+      ...nameOf(is),
+      ...change,
+      pts: change.before.total > 0 && change.after.total > 0 ? differencePts(change.after, change.before) : null,
+      beyondChance: members ? (adjusted[index] ?? 1) < ALPHA : null,
+    }))
+    .filter((change) => change.gained?.length || change.lost?.length || JSON.stringify(change.before) !== JSON.stringify(change.after));
+}
+
+/** What changed between two sets of aggregates. It measures nothing. */
+export function diff({ before, after, config, study, maxRegression }: DiffOptions): Diff {
+  if (maxRegression !== undefined && !(maxRegression >= 0)) {
+    throw new MarginbenchError(`--max-regression is ${maxRegression}.`, { remedy: "Give the points allowed, from 0." });
+  }
+  const root = config !== undefined || existsSync(CONFIG_NAME) ? openWorkspace(config).root : resolve();
+  const byName = (aggregates: readonly Aggregate[]): Map<string, Aggregate> =>
+    new Map(
+      aggregates
+        .filter(({ corpus }) => corpus.id === (study ?? corpus.id))
+        .map((aggregate) => [JSON.stringify(nameOf(aggregate)), aggregate]),
+    );
+  const olds = byName(readRevision(before, root));
+  const news = byName(after === undefined ? readFolder(resolve(root, "aggregates")) : readRevision(after, root));
+  const [subjects, changes]: [SubjectChange[], Change[]] = [[], []];
+  for (const [name, either] of new Map([...olds, ...news])) {
+    const [was, is] = [olds.get(name), news.get(name)];
+    const isPair = was !== undefined && is !== undefined;
+    const isSameHalf = was?.corpus.testDigest === is?.corpus.testDigest;
+    const basis = isSameHalf && was?.samples && is?.samples ? "samples" : "counts";
+    const status = isPair ? basis : was ? "removed" : "added";
+    subjects.push({ ...nameOf(either), status, settings: isPair ? settingsChanged(was, is) : [] });
+    if (isPair) changes.push(...changesOf(was, is));
+  }
+  const gateFailures = maxRegression === undefined ? [] : regressionGate({ subjects, changes }, maxRegression);
+  return { subjects, changes, gateFailures };
+}
