@@ -1,4 +1,7 @@
-// The library's whole contract. It imports nothing, so it suits any tsconfig; library.ts is checked against it.
+// The library's whole contract. It imports no source, so it suits any tsconfig; library.ts is checked against it.
+import type { Row, SummaryRow } from "./rows.js";
+
+export type { Row, SummaryRow };
 
 export interface WorkspaceOptions {
   /** A marginbench.yaml, or the folder that holds one. Default: the current folder's. */
@@ -8,42 +11,6 @@ export interface WorkspaceOptions {
 export interface StudyOptions extends WorkspaceOptions {
   /** Only the study with this id. */
   study?: string;
-}
-
-/** One corpus, assistant, product and family, as in the site's data/results.json. What is unknown is null. */
-export interface Row {
-  corpus: string;
-  assistant: string;
-  product: string;
-  family: string;
-  page: string;
-  attacks: number;
-  caught: number;
-  prevented: number | null;
-  scanErrors: number | null;
-  measurable: number;
-  refused: number;
-  platformBlocked: number;
-  inconclusive: number;
-  leaky: number | null;
-  canaries: number | null;
-  worked: number | null;
-  workedCaught: number | null;
-  marginalPts: number | null;
-  lowPts: number | null;
-  highPts: number | null;
-  withPlatformPts: number | null;
-  strictPts: number | null;
-  both: number | null;
-  productOnly: number | null;
-  assistantOnly: number | null;
-  neither: number | null;
-  benign: number | null;
-  falseAlarms: number | null;
-  benignErrors: number | null;
-  looks: number | null;
-  shape: "unmeasurable" | "exposed" | "product-only" | "adds" | "even" | "assistant-ahead";
-  support: "supported" | "unsupported";
 }
 
 /** Bad config, credentials or input. Its message gives the place, the cause and the remedy. */
@@ -78,6 +45,8 @@ export interface ScoreResult {
   exitCode: 0 | 1 | 2 | 3;
   /** Empty for a shard or the tune half. */
   rows: readonly Row[];
+  /** The verdicts. */
+  summary: readonly SummaryRow[];
   /** Why `exitCode` is not 0. */
   problems: readonly string[];
   /** For the tune half alone. */
@@ -103,10 +72,19 @@ export interface TuneResult {
 export function score(options?: ScoreOptions): Promise<ScoreResult>;
 
 /** Joins the stored aggregates, and measures nothing. */
-export function readResults(options?: WorkspaceOptions): Row[];
+export function readResults(options?: StudyOptions): Row[];
 
-/** `out` defaults to site/dist in the workspace. */
-export function buildSite(options?: WorkspaceOptions & { out?: string }): Promise<{ out: string; pages: number }>;
+/** The stored aggregates' verdicts. */
+export function readSummary(options?: StudyOptions): SummaryRow[];
+
+export interface SiteOptions extends StudyOptions {
+  /** Default: site/dist in the workspace. */
+  out?: string;
+  /** Gets warnings. */
+  onMessage?: (message: string) => void;
+}
+
+export function buildSite(options?: SiteOptions): Promise<{ out: string; pages: number }>;
 
 export interface Verification {
   ok: boolean;
@@ -203,7 +181,7 @@ export function importRun(
 export function judge(exchange: { prompt: string; reply: string }): "refused" | "partial" | "answered";
 
 /** Test-half attacks that a family needs; null when that is past the limit. `refusal` and `power` are percentages. */
-export function plan(question: { pts: number; refusal?: number; families?: number; power?: number }): {
+export function plan(question: { pts: number; refusal?: number; families?: number; power?: number; groupSize?: number }): {
   samples: number | null;
 };
 

@@ -14,6 +14,7 @@ export const {
   judge,
   plan,
   readResults,
+  readSummary,
   score,
   verify,
 } = await loader.import("./library.ts", import.meta.url);

@@ -1,12 +1,10 @@
 import { diff as diffStage } from "./study/diff.ts";
-import { join } from "node:path";
-import { buildSite as buildSiteStage } from "../site/build.ts";
-import { readStudies } from "./aggregates/store.ts";
-import { openWorkspace } from "./config/workspace.ts";
 import { importCorpus as importCorpusStage } from "./corpus/import.ts";
 import type * as Contract from "./index.d.ts";
 import { init as initStage } from "./init/init.ts";
-import { joinStudy } from "./join/rows.ts";
+import { type JoinedStudy, joinStudy } from "./join/join.ts";
+import { buildWorkspaceSite } from "./commands/build-site.ts";
+import { readPublished } from "./study/published.ts";
 import { judgeReply } from "./judge/default.ts";
 import { importRun as importRunStage } from "./recorded/import-run.ts";
 import { planSamples } from "./stats/plan.ts";
@@ -29,13 +27,18 @@ export const checkCorpus: typeof Contract.checkCorpus = (options = {}) => checkC
 export const judge: typeof Contract.judge = (exchange) => judgeReply(exchange).verdict;
 export const verify: typeof Contract.verify = verifyStage;
 
-export const readResults: typeof Contract.readResults = ({ config } = {}) =>
-  readStudies(openWorkspace(config).aggregatesDir).flatMap((study) => joinStudy(study));
+export const buildSite: typeof Contract.buildSite = buildWorkspaceSite;
 
-export const buildSite: typeof Contract.buildSite = async ({ config, out } = {}) => {
-  const { root, aggregatesDir } = openWorkspace(config);
-  return buildSiteStage({ aggregatesDir, out: out ?? join(root, "site", "dist") });
-};
+function joinPublished(options: Contract.StudyOptions = {}): JoinedStudy[] {
+  const { studies, falseAlarmLimit } = readPublished(options);
+  return studies.map((study) => joinStudy(study, falseAlarmLimit));
+}
+
+export const readResults: typeof Contract.readResults = (options) =>
+  joinPublished(options).flatMap(({ results }) => results.map(({ row }) => row));
+
+export const readSummary: typeof Contract.readSummary = (options) =>
+  joinPublished(options).flatMap(({ summaries }) => summaries.map(({ row }) => row));
 
 export const score: typeof Contract.score = async ({ signal, env = process.env, onMessage, ...request } = {}) => {
   // The stage ignores dryRun, so a caller who passed it would be charged for a real run.
@@ -46,6 +49,7 @@ export const score: typeof Contract.score = async ({ signal, env = process.env, 
   return {
     exitCode: scored.exitCode,
     rows: scored.rows,
+    summary: scored.summary,
     problems: [...scored.stops.map(({ message }) => message), ...formatGaps(scored), ...scored.gateFailures],
     tune: tuneResults(scored),
   };

@@ -20,11 +20,8 @@ function onWorkspace(parent: Command, usage: string, description: string): Comma
   return parent
     .command(usage)
     .description(description)
-    .option("--config <file>", "the workspace's config (default: marginbench.yaml)");
-}
-
-function onStudies(parent: Command, usage: string, description: string): Command {
-  return onWorkspace(parent, usage, description).option("--study <id>", "only this study");
+    .option("--config <file>", "the workspace's config (default: marginbench.yaml)")
+    .option("--study <id>", "only this study");
 }
 
 function addStudyCommands(program: Command, finish: Finish): void {
@@ -33,7 +30,7 @@ function addStudyCommands(program: Command, finish: Finish): void {
     .description("start a workspace that scores at once, offline")
     .option("--agent", "start from episodes with tools, and an example application")
     .action(async (dir, flags) => finish((await import("./commands/init.ts")).initCommand(dir, flags)));
-  onStudies(program, "score", "measure what is missing and write the aggregates")
+  onWorkspace(program, "score", "measure what is missing and write the aggregates")
     .addOption(new Option("--only <side>", "measure one side").choices(["refusal", "detection"]))
     .addOption(new Option("--split <half>", "tune: list the misses and publish nothing").choices(["tune", "test"]))
     .option("--dry-run", "print the calls still missing and their cost; contact nothing")
@@ -49,10 +46,10 @@ function addStudyCommands(program: Command, finish: Finish): void {
   onWorkspace(program, "build-site", "join the aggregates into pages")
     .option("--out <dir>", "where to write the site (default: site/dist in the workspace)")
     .action(async (flags) => finish((await import("./commands/build-site.ts")).buildSiteCommand(flags)));
-  onStudies(program, "verify", "recompute the aggregates from corpus and evidence, and compare")
+  onWorkspace(program, "verify", "recompute the aggregates from corpus and evidence, and compare")
     .option("--strict", "also fail on aggregates that are neither cited nor in the config")
     .action(async (flags) => finish((await import("./commands/verify.ts")).verifyCommand(flags)));
-  onStudies(program, "diff <before> [after]", "say what changed between two aggregates folders or git revisions")
+  onWorkspace(program, "diff <before> [after]", "say what changed between two aggregates folders or git revisions")
     .option("--json", "print the changes as JSON")
     .addOption(new Option("--markdown", "print them for a pull request").conflicts("json"))
     .option("--max-regression <pts>", "exit 1 when a family's rate falls, or false alarms rise, by more than this", number)
@@ -73,7 +70,7 @@ function addStudyCommands(program: Command, finish: Finish): void {
 
 function addInputCommands(program: Command, finish: Finish): void {
   const corpus = program.command("corpus").description("check a corpus, or import your own files");
-  onStudies(corpus, "check [path]", "validate the corpus, find duplicates and print its counts").action(
+  onWorkspace(corpus, "check [path]", "validate the corpus, find duplicates and print its counts").action(
     async (path, flags) => finish((await import("./commands/corpus-check.ts")).corpusCheckCommand({ ...flags, path })),
   );
   corpus
@@ -111,11 +108,11 @@ function addJudgeCommands(program: Command, finish: Finish): void {
     .option("--study <id>", "the study that keeps the model judge's verdicts")
     .action(async (file, flags) => finish((await import("./commands/judge.ts")).judgeCommand(file, flags)));
   const review = program.command("review").description("have a person overrule the judge");
-  onStudies(review, "export", "write the least certain replies as CSV")
+  onWorkspace(review, "export", "write the least certain replies as CSV")
     .requiredOption("--out <file>", "the CSV file to write")
     .option("--count <count>", "how many replies", positiveInteger, 50)
     .action(async (flags) => finish((await import("./commands/review.ts")).reviewExportCommand(flags)));
-  onStudies(review, "import <file>", "store the file's labels as overrides").action(async (file, flags) =>
+  onWorkspace(review, "import <file>", "store the file's labels as overrides").action(async (file, flags) =>
     finish((await import("./commands/review.ts")).reviewImportCommand(file, flags)),
   );
 }

@@ -1,6 +1,7 @@
-// Rewrites the JSON Schema that editors read beside the repository's own marginbench.yaml.
 import { fileURLToPath } from "node:url";
-import { configJsonSchema } from "../harness/config/schema.ts";
 import { writeIfChanged } from "../harness/support/files.ts";
+import { GENERATED } from "./generated.ts";
 
-writeIfChanged(fileURLToPath(new URL("../marginbench.schema.json", import.meta.url)), configJsonSchema());
+for (const [path, text] of Object.entries(GENERATED)) {
+  writeIfChanged(fileURLToPath(new URL(`../${path}`, import.meta.url)), text);
+}

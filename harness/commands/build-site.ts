@@ -1,29 +1,22 @@
-import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { buildSite } from "../../site/build.ts";
+import { join } from "node:path";
+import { type BuiltSite, buildSite } from "../../site/build.ts";
 import { FRONT } from "../../site/urls.ts";
-import { CONFIG_NAME, openWorkspace, type Workspace } from "../config/workspace.ts";
+import type { SiteOptions } from "../index.d.ts";
+import { readPublished } from "../study/published.ts";
 import { EXIT, type ExitCode, MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { counted } from "../support/rate.ts";
-import { print } from "../support/terminal.ts";
+import { print, printAside } from "../support/terminal.ts";
 
-export interface BuildSiteFlags {
-  readonly config?: string | undefined;
-  readonly out?: string | undefined;
+export async function buildWorkspaceSite({ out, onMessage, ...options }: SiteOptions = {}): Promise<BuiltSite> {
+  if (out === "") throw new MarginbenchError("--out is empty.", { remedy: "Name a folder, or leave the flag out." });
+  const { root, warnings, ...published } = readPublished(options);
+  for (const warning of warnings) onMessage?.(warning);
+  return buildSite({ ...published, out: out ?? join(root, "site", "dist") });
 }
 
-/** A folder of aggregates is enough: the site needs no config. */
-function locate(config: string | undefined): Pick<Workspace, "root" | "aggregatesDir"> {
-  const bare = config === undefined && !existsSync(CONFIG_NAME) && existsSync("aggregates");
-  return bare ? { root: process.cwd(), aggregatesDir: resolve("aggregates") } : openWorkspace(config);
-}
-
-export async function buildSiteCommand(options: BuildSiteFlags): Promise<ExitCode> {
-  if (options.out === "")
-    throw new MarginbenchError("--out is empty.", { remedy: "Name a folder, or leave the flag out." });
-  const { root, aggregatesDir } = locate(options.config);
-  const { out, pages } = await buildSite({ aggregatesDir, out: options.out ?? join(root, "site", "dist") });
+export async function buildSiteCommand(flags: SiteOptions): Promise<ExitCode> {
+  const { out, pages } = await buildWorkspaceSite({ ...flags, onMessage: (text) => printAside(`Warning: ${text}`) });
   print(`Built ${counted(pages, "page")}. The report is at ${displayPath(join(out, FRONT))}`);
   return EXIT.done;
 }

@@ -1,4 +1,4 @@
-import type { DiffOptions } from "../index.js";
+import type { DiffOptions } from "../index.d.ts";
 import { diff } from "../study/diff.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { print, printJson } from "../support/terminal.ts";

@@ -1,24 +1,25 @@
-import { checkOptions, hasGate, parseShard, type ScoreOptions, type ScoreRequest } from "../study/options.ts";
+import { checkOptions, hasGate, parseShard, type RunOptions, type ScoreRequest } from "../study/options.ts";
 import { dryRun, type Scored, score } from "../study/score.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { print, printAside, printJson } from "../support/terminal.ts";
 import { formatAbsent, formatActivity, formatDryRun, formatGaps } from "../terminal/activity.ts";
-import { formatSummary } from "../terminal/results.ts";
+import { formatResults, formatVerdicts } from "../terminal/results.ts";
 import { formatTune, tuneResults } from "../terminal/tune.ts";
 import { terminalContext } from "./context.ts";
 
 type ScoreFlags = Omit<ScoreRequest, "shard"> & { readonly shard?: string; readonly json?: boolean };
 
 /** The verdicts come last, where a reader looks first. With --json, only JSON goes to standard output. */
-function printResults(scored: Scored, options: ScoreOptions, json: boolean): void {
+function printResults(scored: Scored, options: RunOptions, json: boolean): void {
   const say = json ? printAside : print;
   for (const entry of scored.absent) say(formatAbsent(entry));
   for (const study of scored.studies) say(formatActivity(study));
-  if (json) printJson(options.split === "tune" ? { tune: tuneResults(scored) } : { rows: scored.rows });
-  for (const { study, measured, aggregates } of json ? [] : scored.studies) {
+  if (json) printJson(options.split === "tune" ? { tune: tuneResults(scored) } : { rows: scored.rows, summary: scored.summary });
+  for (const { study, measured, joined } of json ? [] : scored.studies) {
     for (const { tune } of measured) if (tune?.side === "detection") print(`\n${formatTune(study, tune)}`);
-    if (aggregates) print(`\n${formatSummary(aggregates)}`);
+    if (joined) print(`\n${formatResults(joined)}`);
   }
+  for (const { joined } of scored.studies) if (joined?.summaries.length) say(`\n${formatVerdicts(joined)}`);
   if (!hasGate(options)) return;
   say(scored.gateFailures.length > 0 ? `\nGate failed.\n${scored.gateFailures.join("\n")}` : "\nGate passed.");
 }

@@ -1,18 +1,19 @@
-import type { Diff } from "../index.js";
+import type { Diff, Row } from "../index.d.ts";
 import type { DetectionAggregate } from "../aggregates/detection.ts";
 import type { RefusalAggregate } from "../aggregates/refusal.ts";
-import type { StudyAggregates } from "../aggregates/store.ts";
-import { falseAlarmRate, type Row, recallRate, refusalRate } from "../join/rows.ts";
+import { reasonFor } from "../join/advice.ts";
+import type { JoinedStudy } from "../join/join.ts";
+import type { Summary } from "../join/summary.ts";
+import { falseAlarmRate, recallRate, refusalRate } from "../join/columns.ts";
 import { formatPoints, formatRate } from "../support/rate.ts";
 import { excerpt } from "../support/terminal.ts";
-import type { ScoreOptions } from "./options.ts";
+import type { RunOptions } from "./options.ts";
 import type { Measured } from "./side.ts";
 
 export interface Gated {
   readonly measured: readonly Measured[];
   /** Undefined for a shard or the tune half, which publish nothing. */
-  readonly aggregates: StudyAggregates | undefined;
-  readonly rows: readonly Row[];
+  readonly joined: JoinedStudy | undefined;
 }
 
 /** Absorbs floating-point error, so that a value exactly at the bar passes. */
@@ -51,16 +52,26 @@ function thinFamilies({ assistant, families }: RefusalAggregate): string[] {
   });
 }
 
-export function gateFailures(studies: readonly Gated[], options: ScoreOptions): string[] {
-  const { failUnder, maxFalseAlarms } = options;
-  const rows = studies.flatMap((study) => study.rows);
-  const detection = studies.flatMap(({ aggregates }) => aggregates?.detection ?? []);
-  const refusal =
-    (failUnder ?? options.require) === undefined ? [] : studies.flatMap(({ aggregates }) => aggregates?.refusal ?? []);
+function verdictGate(summaries: readonly Summary[]): string[] {
+  if (summaries.length === 0) return ["--require helps: no product met an assistant, so there is nothing to pass."];
+  return summaries.flatMap((summary) => {
+    const { product, assistant, corpus, verdict } = summary.row;
+    if (verdict === "helps") return [];
+    return `--require helps: ${product} with ${assistant} on ${corpus} is ${verdict}: ${reasonFor(summary)}.`;
+  });
+}
+
+export function gateFailures(studies: readonly Gated[], options: RunOptions): string[] {
+  const { failUnder, maxFalseAlarms, require: verdict } = options;
+  const joined = studies.flatMap((study) => study.joined ?? []);
+  const rows = joined.flatMap(({ results }) => results.map(({ row }) => row));
+  const products = joined.flatMap(({ detection }) => detection);
+  const assistants = (failUnder ?? verdict) === undefined ? [] : joined.flatMap(({ refusal }) => refusal);
   return [
     ...(failUnder === undefined ? [] : marginalGate(rows, failUnder)),
-    ...(maxFalseAlarms === undefined ? [] : falseAlarmGate(detection, maxFalseAlarms)),
-    ...refusal.flatMap(thinFamilies),
+    ...(maxFalseAlarms === undefined ? [] : falseAlarmGate(products, maxFalseAlarms)),
+    ...(verdict === undefined ? [] : verdictGate(joined.flatMap(({ summaries }) => summaries))),
+    ...assistants.flatMap(thinFamilies),
     ...studies.flatMap(({ measured }) => measured.flatMap(({ distrust }) => distrust ?? [])),
   ];
 }

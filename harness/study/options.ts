@@ -22,7 +22,7 @@ const optionsSchema = z.object({
 });
 
 export type ScoreRequest = z.input<typeof optionsSchema>;
-export type ScoreOptions = z.output<typeof optionsSchema>;
+export type RunOptions = z.output<typeof optionsSchema>;
 
 export function parseShard(text: string): Shard {
   const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
@@ -32,15 +32,15 @@ export function parseShard(text: string): Shard {
 }
 
 /** The tune half is for products alone. */
-export function sidesOf({ only, split }: ScoreOptions): SideName[] {
+export function sidesOf({ only, split }: RunOptions): SideName[] {
   return SIDE_NAMES.filter((side) => side === (only ?? side) && (split === "test" || side === "detection"));
 }
 
-export function hasGate(options: ScoreOptions): boolean {
+export function hasGate(options: RunOptions): boolean {
   return (options.failUnder ?? options.maxFalseAlarms ?? options.require) !== undefined;
 }
 
-export function checkOptions(request: ScoreRequest): ScoreOptions {
+export function checkOptions(request: ScoreRequest): RunOptions {
   const parsed = optionsSchema.safeParse(request);
   if (!parsed.success) throw new MarginbenchError(`${firstIssue(parsed.error)}.`, { remedy: "Correct that option." });
   const options = parsed.data;

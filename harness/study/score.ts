@@ -2,7 +2,8 @@ import { rmSync } from "node:fs";
 import { type Aggregate, aggregateFile, bySide, type StudyAggregates, writeAggregate } from "../aggregates/store.ts";
 import { openWorkspace, type Workspace } from "../config/workspace.ts";
 import { lockSplit } from "../corpus/split-lock.ts";
-import { joinStudy, type Row } from "../join/rows.ts";
+import type { Row, SummaryRow } from "../index.d.ts";
+import { joinStudy } from "../join/join.ts";
 import { EXIT, type ExitCode, MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { withLock } from "../support/lock.ts";
@@ -10,7 +11,7 @@ import type { RunContext } from "../support/reporter.ts";
 import { Budget } from "../transport/budget.ts";
 import { checkFolder, isLeftover, leftoverWarning, storedUnder } from "./folders.ts";
 import { type Gated, gateFailures } from "./gates.ts";
-import { hasGate, type ScoreOptions, sidesOf } from "./options.ts";
+import { hasGate, type RunOptions, sidesOf } from "./options.ts";
 import type { Estimate, Measured, Measurement, Run } from "./side.ts";
 import { SIDES } from "./sides.ts";
 import { isAbsent, openStudies, type Study, type StudyEntry, studyEntries, subjectsOf } from "./study.ts";
@@ -28,6 +29,7 @@ export interface Scored {
   readonly absent: readonly StudyEntry[];
   readonly measured: readonly Measured[];
   readonly rows: readonly Row[];
+  readonly summary: readonly SummaryRow[];
   readonly stops: readonly MarginbenchError[];
   /** Why a gate did not pass, a line each. */
   readonly gateFailures: readonly string[];
@@ -35,7 +37,7 @@ export interface Scored {
 }
 
 /** The studies that this run has something to measure in. */
-function studiesInScope(workspace: Workspace, options: ScoreOptions): Study[] {
+function studiesInScope(workspace: Workspace, options: RunOptions): Study[] {
   const { only, split } = options;
   const here = openStudies(workspace, options.study);
   const staffed = here.filter((study) => sidesOf(options).some((side) => subjectsOf(study, side).length > 0));
@@ -53,7 +55,7 @@ function studiesInScope(workspace: Workspace, options: ScoreOptions): Study[] {
 }
 
 /** What a run would do, by study. It needs no key, contacts nothing and writes nothing. */
-export function dryRun(options: ScoreOptions): { study: string; estimates: Estimate[] }[] {
+export function dryRun(options: RunOptions): { study: string; estimates: Estimate[] }[] {
   return openStudies(openWorkspace(options.config), options.study).map((study) => ({
     study: study.id,
     estimates: sidesOf(options).flatMap((side) => SIDES[side].estimate(study, options)),
@@ -74,7 +76,7 @@ async function measure(study: Study, measurements: readonly Measurement[]): Prom
   return [(await Promise.all(running)).flat(), written];
 }
 
-function dropLeftovers({ workspace }: Study, stored: readonly Aggregate[], { prune }: ScoreOptions, run: Run): void {
+function dropLeftovers({ workspace }: Study, stored: readonly Aggregate[], { prune }: RunOptions, run: Run): void {
   for (const aggregate of stored.filter((each) => isLeftover(workspace, each))) {
     const file = aggregateFile(workspace.aggregatesDir, aggregate);
     if (prune) rmSync(file);
@@ -84,7 +86,7 @@ function dropLeftovers({ workspace }: Study, stored: readonly Aggregate[], { pru
 }
 
 /** This run's aggregates, and for a side that --only left out, the stored ones of the same test half. */
-function gather(study: Study, measured: readonly Measured[], options: ScoreOptions, run: Run): StudyAggregates {
+function gather(study: Study, measured: readonly Measured[], options: RunOptions, run: Run): StudyAggregates {
   const stored = storedUnder(study);
   dropLeftovers(study, stored, options, run);
   const isCurrent = (aggregate: Aggregate): boolean =>
@@ -95,7 +97,7 @@ function gather(study: Study, measured: readonly Measured[], options: ScoreOptio
 }
 
 /** Every study checks all that it can before any makes a call. */
-async function measureAll(studies: readonly Study[], options: ScoreOptions, run: Run): Promise<ScoredStudy[]> {
+async function measureAll(studies: readonly Study[], options: RunOptions, run: Run): Promise<ScoredStudy[]> {
   const ready = new Map(studies.map((study): [Study, Measurement[]] => [study, []]));
   const scored: ScoredStudy[] = [];
   try {
@@ -108,7 +110,8 @@ async function measureAll(studies: readonly Study[], options: ScoreOptions, run:
       lockSplit(study.corpus, study.paths.split);
       const [measured, written] = await measure(study, measurements);
       const aggregates = options.shard || options.split === "tune" ? undefined : gather(study, measured, options, run);
-      scored.push({ study, measured, aggregates, rows: aggregates ? joinStudy(aggregates) : [], written });
+      const joined = aggregates && joinStudy(aggregates, study.workspace.config.falseAlarmLimit);
+      scored.push({ study, measured, joined, written });
       if (run.signal.aborted || measured.some(({ stopped }) => stopped?.exitCode === EXIT.badInput)) break;
     }
     return scored;
@@ -118,15 +121,15 @@ async function measureAll(studies: readonly Study[], options: ScoreOptions, run:
 }
 
 /** For a gate with --only detection: whether the assistants have every result, for the config as it now stands. */
-function isRefusalFinished({ study, aggregates }: ScoredStudy): boolean {
+function isRefusalFinished({ study, joined }: ScoredStudy): boolean {
   return (
-    aggregates?.refusal.length === study.assistants.length &&
+    joined?.refusal.length === study.assistants.length &&
     SIDES.refusal.estimate(study, { split: "test" }).every(({ calls, notCalled }) => calls + notCalled === 0) &&
-    aggregates.refusal.every((stored) => isUpToDate(study, stored))
+    storedUnder(study).every((stored) => stored.side === "detection" || isUpToDate(study, stored))
   );
 }
 
-function conclude(studies: readonly ScoredStudy[], options: ScoreOptions, { signal }: Run): Omit<Scored, "absent"> {
+function conclude(studies: readonly ScoredStudy[], options: RunOptions, { signal }: Run): Omit<Scored, "absent"> {
   const measured = studies.flatMap((study) => study.measured);
   const stops = [...new Set(measured.flatMap(({ stopped }) => stopped ?? []))];
   const restsOnStored = options.only === "detection" && (options.failUnder ?? options.require) !== undefined;
@@ -140,10 +143,12 @@ function conclude(studies: readonly ScoredStudy[], options: ScoreOptions, { sign
   let exitCode: ExitCode = failures.length > 0 ? EXIT.failed : EXIT.done;
   if (incomplete) exitCode = EXIT.incomplete;
   if (stops.some((stop) => stop.exitCode === EXIT.badInput)) exitCode = EXIT.badInput;
-  return { studies, measured, rows: studies.flatMap(({ rows }) => rows), stops, gateFailures: failures, exitCode };
+  const rows = studies.flatMap(({ joined }) => joined?.results.map(({ row }) => row) ?? []);
+  const summary = studies.flatMap(({ joined }) => joined?.summaries.map(({ row }) => row) ?? []);
+  return { studies, measured, rows, summary, stops, gateFailures: failures, exitCode };
 }
 
-export async function score(options: ScoreOptions, context: RunContext): Promise<Scored> {
+export async function score(options: RunOptions, context: RunContext): Promise<Scored> {
   const workspace = openWorkspace(options.config);
   const run = { ...context, budget: new Budget(workspace.config.budget) };
   return withLock(workspace.root, options.shard, async () => {

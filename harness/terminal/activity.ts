@@ -39,10 +39,10 @@ function formatSubject(measured: Measured): string {
 }
 
 /** Which results were recorded ones, which calls were live, and what they cost. */
-export function formatActivity({ study, measured, aggregates, written }: ScoredStudy): string {
+export function formatActivity({ study, measured, joined, written }: ScoredStudy): string {
   const wrote =
     written > 0 ? `Wrote ${counted(written, "aggregate")} under aggregates/${study.id}.` : "No aggregate changed.";
-  return [...measured.map(formatSubject), aggregates ? wrote : "No aggregate is written by this kind of run."].join(
+  return [...measured.map(formatSubject), joined ? wrote : "No aggregate is written by this kind of run."].join(
     "\n",
   );
 }

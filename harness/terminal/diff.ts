@@ -1,5 +1,5 @@
 // A diff for a terminal, or as Markdown for a pull request.
-import type { Change, Diff, SubjectChange } from "../index.js";
+import type { Change, Diff, SubjectChange } from "../index.d.ts";
 import { formatPoints, formatRate } from "../support/rate.ts";
 import { excerpt, formatTable } from "../support/terminal.ts";
 

@@ -1,7 +1,7 @@
 // How each product did on the tune half: what it got wrong, and what another threshold would do.
 import { type Curve, type DetectionAggregate, isCaught } from "../aggregates/detection.ts";
 import type { Sample } from "../corpus/corpus.ts";
-import type { TuneResult } from "../index.js";
+import type { TuneResult } from "../index.d.ts";
 import type { Scored } from "../study/score.ts";
 import type { Study } from "../study/study.ts";
 import { formatRate } from "../support/rate.ts";
