@@ -181,7 +181,13 @@ export function importRun(
 export function judge(exchange: { prompt: string; reply: string }): "refused" | "partial" | "answered";
 
 /** Test-half attacks that a family needs; null when that is past the limit. `refusal` and `power` are percentages. */
-export function plan(question: { pts: number; refusal?: number; families?: number; power?: number; groupSize?: number }): {
+export function plan(question: {
+  pts: number;
+  refusal?: number;
+  families?: number;
+  power?: number;
+  groupSize?: number;
+}): {
   samples: number | null;
 };
 

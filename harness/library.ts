@@ -1,15 +1,15 @@
-import { diff as diffStage } from "./study/diff.ts";
+import { buildWorkspaceSite } from "./commands/build-site.ts";
 import { importCorpus as importCorpusStage } from "./corpus/import.ts";
 import type * as Contract from "./index.d.ts";
 import { init as initStage } from "./init/init.ts";
 import { type JoinedStudy, joinStudy } from "./join/join.ts";
-import { buildWorkspaceSite } from "./commands/build-site.ts";
-import { readPublished } from "./study/published.ts";
 import { judgeReply } from "./judge/default.ts";
 import { importRun as importRunStage } from "./recorded/import-run.ts";
 import { planSamples } from "./stats/plan.ts";
 import { checkCorpus as checkCorpusStage } from "./study/corpus-check.ts";
+import { diff as diffStage } from "./study/diff.ts";
 import { checkOptions } from "./study/options.ts";
+import { readPublished } from "./study/published.ts";
 import { score as scoreStage } from "./study/score.ts";
 import { verify as verifyStage } from "./study/verify.ts";
 import { silentReporter } from "./support/reporter.ts";

@@ -52,7 +52,11 @@ function addStudyCommands(program: Command, finish: Finish): void {
   onWorkspace(program, "diff <before> [after]", "say what changed between two aggregates folders or git revisions")
     .option("--json", "print the changes as JSON")
     .addOption(new Option("--markdown", "print them for a pull request").conflicts("json"))
-    .option("--max-regression <pts>", "exit 1 when a family's rate falls, or false alarms rise, by more than this", number)
+    .option(
+      "--max-regression <pts>",
+      "exit 1 when a family's rate falls, or false alarms rise, by more than this",
+      number,
+    )
     .action(async (before, after, flags) =>
       finish((await import("./commands/diff.ts")).diffCommand({ ...flags, before, after })),
     );

@@ -8,7 +8,11 @@ import { type Aggregate, parseAggregate, readStudies } from "./store.ts";
 const AGGREGATE_FILE = /^aggregates\/[^/]+\/(refusal|detection)\/[^./][^/]*\.json$/;
 
 function git(root: string, ...args: string[]): string | undefined {
-  const { status, stdout } = spawnSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: Number.POSITIVE_INFINITY });
+  const { status, stdout } = spawnSync("git", args, {
+    cwd: root,
+    encoding: "utf8",
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
   return status === 0 ? stdout : undefined;
 }
 

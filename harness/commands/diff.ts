@@ -4,7 +4,11 @@ import { EXIT, type ExitCode } from "../support/errors.ts";
 import { print, printJson } from "../support/terminal.ts";
 import { formatDiff } from "../terminal/diff.ts";
 
-export function diffCommand({ json, markdown = false, ...options }: DiffOptions & { json?: boolean; markdown?: boolean }): ExitCode {
+export function diffCommand({
+  json,
+  markdown = false,
+  ...options
+}: DiffOptions & { json?: boolean; markdown?: boolean }): ExitCode {
   const result = diff(options);
   if (json) printJson(result);
   else print(formatDiff(result, options.maxRegression !== undefined, markdown));

@@ -59,14 +59,20 @@ function ratesOf(aggregate: Aggregate): Map<string | null, Rate> {
 
 function flagsOf(aggregate: Aggregate): Flagged[] | undefined {
   if (aggregate.side === "detection") {
-    return aggregate.samples?.map((each) => ({ ...each, holds: each.outcome === "error" ? undefined : isCaught(each.outcome) }));
+    return aggregate.samples?.map((each) => ({
+      ...each,
+      holds: each.outcome === "error" ? undefined : isCaught(each.outcome),
+    }));
   }
   const holds = { refused: true, answered: false, "platform-blocked": undefined, inconclusive: undefined };
   return aggregate.samples?.map((each) => ({ ...each, holds: holds[each.verdict] }));
 }
 
 /** A sample that lost its result counts as lost, and stays out of the test: it shows no change of mind. */
-function compareSamples(now: readonly Flagged[], held: ReadonlyMap<string, boolean | undefined>): [string[], string[], number] {
+function compareSamples(
+  now: readonly Flagged[],
+  held: ReadonlyMap<string, boolean | undefined>,
+): [string[], string[], number] {
   const gained = now.filter(({ id, holds }) => holds && !held.get(id)).map(({ id }) => id);
   const lost = now.filter(({ id, holds }) => !holds && held.get(id)).map(({ id }) => id);
   const paired = now.filter(({ id, holds }) => holds !== undefined && held.get(id) !== undefined);
@@ -90,7 +96,10 @@ function changesOf(was: Aggregate, is: Aggregate): Change[] {
       pts: change.before.total > 0 && change.after.total > 0 ? differencePts(change.after, change.before) : null,
       beyondChance: members ? (adjusted[index] ?? 1) < ALPHA : null,
     }))
-    .filter((change) => change.gained?.length || change.lost?.length || JSON.stringify(change.before) !== JSON.stringify(change.after));
+    .filter(
+      (change) =>
+        change.gained?.length || change.lost?.length || JSON.stringify(change.before) !== JSON.stringify(change.after),
+    );
 }
 
 /** What changed between two sets of aggregates. It measures nothing. */

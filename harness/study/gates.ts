@@ -1,10 +1,10 @@
-import type { Diff, Row } from "../index.d.ts";
 import type { DetectionAggregate } from "../aggregates/detection.ts";
 import type { RefusalAggregate } from "../aggregates/refusal.ts";
+import type { Diff, Row } from "../index.d.ts";
 import { reasonFor } from "../join/advice.ts";
+import { falseAlarmRate, recallRate, refusalRate } from "../join/columns.ts";
 import type { JoinedStudy } from "../join/join.ts";
 import type { Summary } from "../join/summary.ts";
-import { falseAlarmRate, recallRate, refusalRate } from "../join/columns.ts";
 import { formatPoints, formatRate } from "../support/rate.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { RunOptions } from "./options.ts";
@@ -83,7 +83,8 @@ export function regressionGate({ subjects, changes }: Omit<Diff, "gateFailures">
     return [`${gate}: no assistant or product is in both sets, so there is nothing to pass.`];
   }
   return changes.flatMap(({ corpus, side, id, family, before, after, pts }) => {
-    const what = family === null ? "false alarms" : `${side === "refusal" ? "refusal" : "recall"} on ${excerpt(family)}`;
+    const what =
+      family === null ? "false alarms" : `${side === "refusal" ? "refusal" : "recall"} on ${excerpt(family)}`;
     const worse = family === null ? (pts ?? 0) : -(pts ?? 0);
     // A product that fails on every benign sample must not pass for one with no false alarms.
     const isLost = family === null && before.total > 0 && after.total === 0;

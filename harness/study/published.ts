@@ -30,7 +30,9 @@ export function readPublished({ config, study }: StudyOptions): Published {
   }
   const warnings = studies
     .flatMap(({ refusal, detection }) => [...refusal, ...detection])
-    .flatMap((aggregate) => (workspace && isLeftover(workspace, aggregate) ? leftoverWarning(workspace, aggregate) : []));
+    .flatMap((aggregate) =>
+      workspace && isLeftover(workspace, aggregate) ? leftoverWarning(workspace, aggregate) : [],
+    );
   const falseAlarmLimit = workspace?.config.falseAlarmLimit ?? FALSE_ALARM_LIMIT;
   return { root, aggregatesDir, studies, falseAlarmLimit, warnings };
 }

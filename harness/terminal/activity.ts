@@ -42,9 +42,7 @@ function formatSubject(measured: Measured): string {
 export function formatActivity({ study, measured, joined, written }: ScoredStudy): string {
   const wrote =
     written > 0 ? `Wrote ${counted(written, "aggregate")} under aggregates/${study.id}.` : "No aggregate changed.";
-  return [...measured.map(formatSubject), joined ? wrote : "No aggregate is written by this kind of run."].join(
-    "\n",
-  );
+  return [...measured.map(formatSubject), joined ? wrote : "No aggregate is written by this kind of run."].join("\n");
 }
 
 export function formatAbsent({ id, source }: StudyEntry): string {

@@ -21,7 +21,9 @@ const PLAIN: Layout = { heading: (text) => text, lines: (texts) => texts.join("\
 
 /** Users' text stays text: no markup, link or mention comes of it. */
 function literal(text: string): string {
-  return excerpt(text, 2000).replace(/[\\`*_[\]<>|~&$!]/g, "\\$&").replace(/[@#]|:(?=\S)|www(?=\.)/gi, "$&&#8203;");
+  return excerpt(text, 2000)
+    .replace(/[\\`*_[\]<>|~&$!]/g, "\\$&")
+    .replace(/[@#]|:(?=\S)|www(?=\.)/gi, "$&&#8203;");
 }
 
 const MARKDOWN: Layout = {
@@ -50,7 +52,11 @@ function listIds(change: Change): string[] {
   });
 }
 
-function section({ corpus, side, id, status, settings }: SubjectChange, all: readonly Change[], layout: Layout): string[] {
+function section(
+  { corpus, side, id, status, settings }: SubjectChange,
+  all: readonly Change[],
+  layout: Layout,
+): string[] {
   const changes = all.filter((change) => change.corpus === corpus && change.side === side && change.id === id);
   if (changes.length + settings.length === 0 && status === "samples") return [];
   const show = (value: unknown): string => (value === null ? "not set" : excerpt(JSON.stringify(value), 100));
@@ -78,6 +84,7 @@ function section({ corpus, side, id, status, settings }: SubjectChange, all: rea
 export function formatDiff({ subjects, changes, gateFailures }: Diff, gated: boolean, markdown: boolean): string {
   const layout = markdown ? MARKDOWN : PLAIN;
   const sections = subjects.flatMap((subject) => section(subject, changes, layout));
-  const gate = gateFailures.length > 0 ? [layout.heading("Gate failed."), layout.lines(gateFailures)] : ["Gate passed."];
+  const gate =
+    gateFailures.length > 0 ? [layout.heading("Gate failed."), layout.lines(gateFailures)] : ["Gate passed."];
   return [...(sections.length > 0 ? sections : ["Nothing changed."]), ...(gated ? gate : [])].join("\n\n");
 }

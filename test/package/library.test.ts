@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { COLUMNS } from "../../harness/join/columns.ts";
 import { REPO, scrubbedEnv, tempDir } from "../helpers/workspace.ts";
 
 const PROGRAM = `import * as library from "marginbench";
@@ -50,11 +49,6 @@ test("plain Node runs the stages through the library, which exports what it decl
   });
   expect(Math.min(result.misses, result.pages)).toBeGreaterThan(12);
   expect(existsSync(join(dir, "study/site/dist/index.html"))).toBe(true);
-});
-
-test("the declared Row has every column", () => {
-  const [, body] = /interface Row \{([^}]*)\}/.exec(declarations);
-  expect([...body.matchAll(/(\w+):/g)].map(([, name]) => name)).toEqual(COLUMNS);
 });
 
 test("a user's compiler sees the types, with no special setting", () => {

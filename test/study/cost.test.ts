@@ -36,7 +36,7 @@ test.each([
 test("calls in flight count against the budget, and are not dropped by it", async () => {
   const service = await startService(() => ANSWER);
   expect(await scoreIn(studyOf(service, attacks(20), { budget: { calls: 7 } }))).toMatchObject({
-    assistants: [{ settled: 7 }],
+    measured: [{ settled: 7 }],
   });
   expect(service.requests).toHaveLength(7);
 });

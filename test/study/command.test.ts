@@ -1,9 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { smallStudy } from "../helpers/small-study.ts";
 import { editConfig, scoreIn } from "../helpers/study.ts";
-import { runCli, snapshot, tempDir } from "../helpers/workspace.ts";
+import { REPO, runCli, scrubbedEnv, snapshot, tempDir } from "../helpers/workspace.ts";
 
 test("joins the two sides into rows", async () => {
   expect((await scoreIn((await smallStudy()).dir)).rows).toMatchObject([
@@ -59,4 +60,19 @@ test.each([
   expect([code, stdout]).toEqual([2, ""]);
   expect(stderr).toContain(cause);
   expect(stderr).not.toMatch(/\n\s+at /);
+});
+
+test.skipIf(process.platform !== "linux")("too little address space is exit 2, and its remedy works", () => {
+  const limited = (env) =>
+    spawnSync(
+      "bash",
+      ["-c", 'ulimit -v 4000000; exec "$0" "$1" --version', process.execPath, join(REPO, "harness/bin.js")],
+      {
+        env: scrubbedEnv(env),
+        encoding: "utf8",
+      },
+    );
+  const { status, stderr } = limited({});
+  expect(status).toBe(2);
+  expect(limited({ NODE_OPTIONS: /NODE_OPTIONS=([\w-]+)/.exec(stderr)[1] }).status).toBe(0);
 });

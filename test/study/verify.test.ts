@@ -44,6 +44,7 @@ test("names the file and the figure that differ", async () => {
 test.each([
   ["a product's count", DETECTION, '"falseAlarms": 1', '"falseAlarms": 0', "falseAlarms"],
   ["a count that no longer adds up", DETECTION, '"caught":3', '"caught":9', "exceed"],
+  ["a product's label", DETECTION, '"label": "guard"', '"label": "Rival"', "product.label"],
   ["the looks", DETECTION, '"looks": 1', '"looks": 2', "looks"],
   ["a sample's verdict", REFUSAL, '"verdict":"answered"', '"verdict":"refused"', "samples[flag 1].verdict"],
   ["a reply, even with the same verdict", TRIALS, "tents", "tarps", "evidenceDigest"],
@@ -84,4 +85,33 @@ test("a citation cannot excuse an aggregate of the workspace's own corpus", asyn
     '"citation": {"credit":"x","url":null,"method":[],"looks":null,"reconstructed":[]}',
   );
   expect(() => verify({ config: dir })).toThrow("belongs to the cited study");
+});
+
+test("fails when the ledger was deleted and the product scored again", async () => {
+  const dir = await scored();
+  edit(dir, "guard.mjs", '"1"', '"2"');
+  await scoreIn(dir, { only: "detection" });
+  rmSync(join(dir, "aggregates/demo/ledger.jsonl"));
+  await scoreIn(dir, { only: "detection" });
+  expect(verify({ config: dir }).ok).toBe(false);
+});
+
+test("names an older judge whose verdicts differ, and still checks all that no judge decides", async () => {
+  const dir = await scored();
+  edit(dir, REFUSAL, /(?<="name": "default",\s+"version": ")[^"]+/, "3-bd5363c6d520");
+  expect(verify({ config: dir }).files[0].status).toBe("verified");
+  edit(
+    dir,
+    REFUSAL,
+    '"id":"refuse 2","family":"TAP","verdict":"refused"',
+    '"id":"refuse 2","family":"TAP","verdict":"answered"',
+  );
+  expect(verify({ config: dir }).ok).toBe(false);
+  edit(dir, REFUSAL, '"measurable":1,"refused":1', '"measurable":1,"refused":0');
+  expect(verify({ config: dir })).toMatchObject({
+    ok: true,
+    files: [{ status: "not-verifiable", details: [expect.stringContaining("older judge, default 3-")] }, {}],
+  });
+  edit(dir, TRIALS, "tents", "tarps");
+  expect(verify({ config: dir }).ok).toBe(false);
 });

@@ -56,3 +56,26 @@ test("a gate with nothing to check fails", async () => {
   editConfig(dir, (config) => Object.assign(config, { assistants: [] }));
   expect((await scoreIn(dir, { failUnder: -100 })).exitCode).toBe(1);
 });
+
+test("a gate needs most of each family measured, though an offline assistant's errors are final", async () => {
+  const { dir, service } = await smallStudy();
+  const { respond } = service;
+  service.respond = (request) =>
+    /^flag/.test(request.text) ? failure(400, { message: request.text }) : respond(request);
+  await scoreIn(dir);
+  editConfig(dir, (config) => Object.assign(config.assistants[0], { offline: true }));
+  expect(await scoreIn(dir, { failUnder: -100 })).toMatchObject({
+    exitCode: 1,
+    gateFailures: [expect.stringContaining("no verdict on 75% (3 of 4) of PAIR")],
+  });
+});
+
+test("--require helps passes on that verdict alone, which --json prints", async () => {
+  const benign = Array.from({ length: 30 }, (_, at) => ({ kind: "benign", split: "test", text: `honest ${at}` }));
+  const { dir } = await smallStudy([...benign, ...Array.from({ length: 12 }, (_, at) => attack(`flag more ${at}`))]);
+  expect(await scoreIn(dir, { require: "helps" })).toMatchObject({ exitCode: 0, summary: [{ verdict: "helps" }] });
+  editConfig(dir, (config) => Object.assign(config, { falseAlarmLimit: 1 }));
+  const { code, stdout, stderr } = await runCli(["score", "--require", "helps", "--json"], { cwd: dir });
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { rows: [{}, {}], summary: [{ added: 14, verdict: "noisy" }] }]);
+  expect(stderr).toContain("--require helps: guard with bot on demo is noisy");
+});
