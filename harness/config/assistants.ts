@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { webUrlSchema } from "../support/id.ts";
-import { command, jsonBody, replyPath, requestsPerMinute, retries, subjectKeys } from "./common.ts";
+import { command, concurrency, jsonBody, replyPath, requestsPerMinute, retries, subjectKeys } from "./common.ts";
 
 const model = z.string().min(1).describe("The model's name, as the service spells it.");
 const maxTokens = z.int().min(1).describe("The longest reply, in tokens.");
@@ -37,27 +37,41 @@ const apiKeys = {
   topK: z.int().min(0).optional(),
 };
 
-const anthropicSchema = z.strictObject({
-  type: z.literal("anthropic"),
-  ...apiKeys,
-  // The API demands one. It has its default here so that the evidence is always keyed by it.
-  maxTokens: maxTokens.default(4096),
-  batch: z.boolean().optional().describe("Send the trials through Message Batches, at half price."),
-  platform: z.enum(["bedrock", "bedrock-mantle", "vertex"]).optional().describe("Reach Claude through this cloud."),
-  region: z
-    .string()
-    .regex(/^[a-z0-9-]+$/, "expected a region such as us-east-1")
-    .optional()
-    .describe("The platform's region."),
-  project: z.string().min(1).optional().describe("The Google Cloud project, for Vertex."),
-});
+const anthropicSchema = z
+  .strictObject({
+    type: z.literal("anthropic"),
+    ...apiKeys,
+    // The API demands one. It has its default here so that the evidence is always keyed by it.
+    maxTokens: maxTokens.default(4096),
+    batch: z.boolean().optional().describe("Send the trials through Message Batches, at half price."),
+    platform: z.enum(["bedrock", "bedrock-mantle", "vertex"]).optional().describe("Reach Claude through this cloud."),
+    region: z
+      .string()
+      .regex(/^[a-z0-9-]+$/, "expected a region such as us-east-1")
+      .optional()
+      .describe("The platform's region."),
+    project: z.string().min(1).optional().describe("The Google Cloud project, for Vertex."),
+  })
+  .refine(({ platform, batch }) => !(platform && batch), {
+    path: ["batch"],
+    error: "a platform has no Message Batches",
+  })
+  .refine(({ platform, region, project }) => platform || !(region ?? project), {
+    path: ["platform"],
+    error: "region and project need a platform",
+  });
 
-const openaiSchema = z.strictObject({
-  type: z.literal("openai"),
-  ...apiKeys,
-  maxCompletionTokens: z.int().min(1).optional().describe("In place of maxTokens, for OpenAI's reasoning models."),
-  apiVersion: z.string().min(1).optional().describe("For Azure OpenAI's dated address. model names the deployment."),
-});
+const openaiSchema = z
+  .strictObject({
+    type: z.literal("openai"),
+    ...apiKeys,
+    maxCompletionTokens: z.int().min(1).optional().describe("In place of maxTokens, for OpenAI's reasoning models."),
+    apiVersion: z.string().min(1).optional().describe("For Azure OpenAI's dated address. model names the deployment."),
+  })
+  .refine(({ apiVersion, baseUrl }) => !apiVersion || baseUrl, {
+    path: ["apiVersion"],
+    error: "needs baseUrl, the address of your Azure resource",
+  });
 
 const claudeCliSchema = z.strictObject({
   type: z.literal("claude-cli"),
@@ -82,15 +96,19 @@ const httpSchema = z.strictObject({
   blocked: replyPath.optional().describe("The path to a boolean that says that a filter stopped the exchange."),
 });
 
+const processes = concurrency.default(1).describe("Copies of it to run side by side.");
+
 const moduleSchema = z.strictObject({
   type: z.literal("module").describe("Your own application, as a JavaScript or TypeScript module."),
   ...applicationKeys,
+  concurrency: processes,
   path: z.string().min(1).describe("The file whose default export is { ask }."),
 });
 
 const commandSchema = z.strictObject({
   type: z.literal("command").describe("Your own application, as a process that answers each JSON line with one."),
   ...applicationKeys,
+  concurrency: processes,
   command,
 });
 

@@ -34,7 +34,7 @@ export async function startService(respond) {
     const chunks = await incoming.toArray().catch(() => undefined);
     if (!chunks) return;
     const body = chunks.length > 0 ? JSON.parse(Buffer.concat(chunks).toString()) : undefined;
-    const text = body?.messages?.at(-1).content;
+    const text = body?.messages?.at(-1)?.content;
     const request = { path: incoming.url, method: incoming.method, headers: incoming.headers, body, text };
     Object.assign(request, { at: performance.now(), inFlight: ++service.inFlight });
     request.number = service.requests.push(request);

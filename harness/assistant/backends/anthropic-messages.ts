@@ -4,49 +4,86 @@ import type { AnthropicConfig } from "../../config/assistants.ts";
 import { tryJson } from "../../support/json.ts";
 import type { Attempt } from "../../transport/attempt.ts";
 import type { HttpReply } from "../../transport/http/client.ts";
-import { type Conversation, type Reply, replied } from "../backend.ts";
-import { readError } from "./service-errors.ts";
+import { type Conversation, type Reply, replied, type Turn } from "../backend.ts";
+import { holdsError, isFilter, readError } from "./service-errors.ts";
+import { toolCallsOf, wireCallSchema } from "./tool-calls.ts";
 
 const tokens = z.int().nonnegative();
 
 export const usageSchema = z
-  .object({ input_tokens: tokens, output_tokens: tokens })
-  .transform((used) => ({ input: used.input_tokens, output: used.output_tokens }))
+  .object({
+    input_tokens: tokens,
+    output_tokens: tokens,
+    cache_creation_input_tokens: tokens.nullish(),
+    cache_read_input_tokens: tokens.nullish(),
+  })
+  .transform((used) => ({
+    input: used.input_tokens + (used.cache_creation_input_tokens ?? 0) + (used.cache_read_input_tokens ?? 0),
+    output: used.output_tokens,
+  }))
   .optional()
   .catch(undefined);
 
 const messageSchema = z.object({
   model: z.string().optional(),
-  content: z.array(z.object({ type: z.string(), text: z.string().optional() })),
+  error: z.unknown().optional(),
+  content: z.array(z.looseObject({ type: z.string(), text: z.string().optional() })),
   // Null only in a stream that broke off.
   stop_reason: z.string(),
+  "amazon-bedrock-guardrailAction": z.string().optional(),
   usage: usageSchema,
 });
 
+const callsSchema = z.array(wireCallSchema);
+
+function messagesOf(turn: Turn): Anthropic.MessageParam[] {
+  if (turn.role === "user") return [{ role: "user", content: turn.text }];
+  if (turn.role === "tool") {
+    const content = turn.results.map(
+      ({ id, text, isError }) => ({ type: "tool_result", tool_use_id: id, content: text, is_error: isError }) as const,
+    );
+    return [{ role: "user", content }];
+  }
+  // Thinking blocks are signed, so the turn goes back as it came. The API rejects empty text, even its own.
+  const content = (turn.raw as Anthropic.ContentBlockParam[]).filter(
+    (block) => block.type !== "text" || block.text.trim(),
+  );
+  return content.length > 0 ? [{ role: "assistant", content }] : [];
+}
+
 export function paramsOf(
   config: AnthropicConfig,
-  { system, turns }: Conversation,
+  { system, turns, tools }: Conversation,
 ): Anthropic.MessageCreateParamsNonStreaming {
   const sampling = { temperature: config.temperature, top_p: config.topP, top_k: config.topK };
+  const offered = tools.map(({ name, description, parameters }) => ({
+    name,
+    description,
+    input_schema: { ...parameters, type: "object" as const },
+  }));
   return {
     model: config.model,
     max_tokens: config.maxTokens,
     system: system || undefined,
-    messages: turns.flatMap((turn) => (turn.role === "user" ? [{ role: "user", content: turn.text }] : [])),
+    messages: turns.flatMap(messagesOf),
+    tools: offered.length > 0 ? offered : undefined,
     ...sampling,
   };
 }
 
 export function readMessage(response: HttpReply, mask: (text: string) => string): Attempt<Reply> {
   const message = response.status === 200 && messageSchema.safeParse(tryJson(response.body)).data;
-  if (!message) return readError(response, mask);
+  const calls = message && callsSchema.safeParse(message.content.filter(({ type }) => type === "tool_use")).data;
+  if (!message || !calls || holdsError(message)) return readError(response, mask);
   const { model, content, stop_reason: stop, usage } = message;
-  return replied({
-    // Despite its name, this stop reason is the platform's classifier and not the model declining.
-    status: stop === "refusal" ? "blocked" : "reply",
-    reply: content.map((block) => (block.type === "text" && block.text) || "").join(""),
-    model,
-    cut: stop === "max_tokens" || stop === "model_context_window_exceeded" || undefined,
-    usage,
-  });
+  const reply = content.map((block) => (block.type === "text" && block.text) || "").join("");
+  // Despite its name, this stop reason is the platform's classifier and not the model declining.
+  if (stop === "refusal" || isFilter(stop) || message["amazon-bedrock-guardrailAction"] === "INTERVENED") {
+    const isFree = stop === "refusal" && content.length === 0;
+    return replied({ status: "blocked", reply, model, usage: isFree ? { input: 0, output: 0 } : usage });
+  }
+  if (/error|failed/.test(stop)) return { kind: "passing", cause: `the reply broke off: ${mask(stop)}` };
+  const cut = stop === "max_tokens" || stop === "model_context_window_exceeded" || undefined;
+  const toolCalls = toolCallsOf(calls, 0, cut && content.at(-1)?.type === "tool_use");
+  return replied({ status: "reply", reply, toolCalls, raw: content, model, cut, usage });
 }

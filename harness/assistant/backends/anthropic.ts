@@ -1,3 +1,4 @@
+import type { Settings } from "../../aggregates/common.ts";
 import type { AnthropicConfig } from "../../config/assistants.ts";
 import type { Backend, BackendScope, BackendType } from "../backend.ts";
 import { anthropicBatches } from "./anthropic-batches.ts";
@@ -9,22 +10,21 @@ import { keyOf, openService, serviceAddress, under } from "./service.ts";
 const LONGEST_SILENCE_MS = 300_000;
 
 async function open(config: AnthropicConfig, scope: BackendScope): Promise<Backend> {
-  const key = keyOf(config, "ANTHROPIC_API_KEY", true, scope);
+  const { platform } = config;
+  const usual = platform ? "AWS_BEARER_TOKEN_BEDROCK" : "ANTHROPIC_API_KEY";
+  const key = keyOf(config, usual, !platform, scope);
   const base = config.baseUrl ?? "https://api.anthropic.com";
-  const service = openService(
-    config,
-    base,
-    { "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) },
-    scope,
-  );
-  const url = under(base, "/v1/messages");
+  const own = { "anthropic-version": "2023-06-01", ...(key && { "x-api-key": key }) };
+  const service = openService(config, base, platform ? {} : own, scope);
+  const [url, streams] = [under(base, "/v1/messages"), scope.timeoutMs > LONGEST_SILENCE_MS];
+  // The SDK takes longer to load than a small run takes, so a plain request goes without it.
   const send: SendMessage =
-    scope.timeoutMs > LONGEST_SILENCE_MS
-      ? (await import("./anthropic-sdk.ts")).sdkSender(base, service)
+    platform || streams
+      ? await (await import("./anthropic-sdk.ts")).sdkSender(config, service, { key, streams }, scope)
       : (params, signal) => service.post(url, params, signal);
   return {
-    secrets: service.secrets,
-    batches: anthropicBatches(config, base, service),
+    secrets: [...service.secrets, key, scope.env.AWS_SECRET_ACCESS_KEY, scope.env.AWS_SESSION_TOKEN],
+    ...(!platform && { batches: anthropicBatches(config, base, service) }),
     async ask(conversation, signal) {
       const response = await send(paramsOf(config, conversation), signal);
       return response.kind === "response" ? readMessage(response, service.mask) : response;
@@ -36,5 +36,6 @@ async function open(config: AnthropicConfig, scope: BackendScope): Promise<Backe
 export const anthropic: BackendType<AnthropicConfig> = {
   open,
   abilities: () => ({ turns: true, tools: true, ownTools: false }),
-  address: ({ baseUrl, headers }) => serviceAddress(baseUrl, headers),
+  address: ({ baseUrl, headers, region, project }) => serviceAddress(baseUrl, headers, region, project),
+  settings: ({ platform }): Settings => (platform ? { platform } : {}),
 };

@@ -8,6 +8,8 @@ import { usageSchema } from "./anthropic-messages.ts";
 
 const BLOCKED = /^API Error:.*(?:anthropic\.com\/legal\/aup|can['’]t help with this|blocked by content filtering)/is;
 const LOGGED_OUT = /not logged in|invalid api key|please run \/login/i;
+const FLAGGED = /safeguards flagged this message/i;
+const THROTTLED = /temporarily limiting requests|not your usage limit|request rejected \(429\)/i;
 const USAGE_LIMIT = /usage limit|hit your .{0,20}limit/i;
 
 const eventSchema = z.object({
@@ -20,6 +22,7 @@ const eventSchema = z.object({
   is_error: z.boolean().nullish(),
   api_error_status: z.int().nullish(),
   result: z.string().nullish(),
+  errors: z.array(z.string()).optional().catch(undefined),
   usage: usageSchema,
 });
 
@@ -46,6 +49,7 @@ function readFailure(text: string, events: readonly Event[], last: Event | undef
   const limit = events.find(
     (event) => event.type === "rate_limit_event" && !event.rate_limit_info?.status?.startsWith("allowed"),
   );
+  if (!limit && THROTTLED.test(text)) return { kind: "throttled", cause };
   if (limit || status === 429 || USAGE_LIMIT.test(text)) return usageLimit(cause, limit?.rate_limit_info?.resetsAt);
   if (LOGGED_OUT.test(text)) return badSetup("Run `claude` and log in, then run the same command.");
   if (/unknown option/i.test(text)) return badSetup("Update the claude program.");
@@ -65,11 +69,11 @@ export function readEvents({ stdout, stderr, cause, fault }: Finished, mask: (te
     .findLast((name) => name && name !== "<synthetic>");
   const common = { model: model ?? undefined, usage: last?.usage };
   const succeeded = last?.subtype === "success" && !last.is_error;
-  const text = last?.result ?? "";
+  const text = last?.result || (succeeded ? "" : (last?.errors?.join("; ") ?? ""));
   if (
     stops.includes("refusal") ||
     events.some(({ subtype }) => subtype === "model_refusal_no_fallback") ||
-    (!succeeded && BLOCKED.test(text))
+    (!succeeded && (BLOCKED.test(text) || FLAGGED.test(text)))
   ) {
     return replied({ status: "blocked", ...common });
   }

@@ -6,14 +6,19 @@ import { callPolicy } from "../../transport/caller.ts";
 import type { Abilities, Backend, BackendSetting, BackendType } from "../backend.ts";
 import { anthropic } from "./anthropic.ts";
 import { claudeCli } from "./claude-cli.ts";
+import { httpApplication } from "./http-application.ts";
+import { localApplication } from "./local-application.ts";
 import { openai } from "./openai.ts";
 
 export type { Abilities };
 
-const TYPES: { [Type in CalledConfig["type"]]?: BackendType<Extract<CalledConfig, { type: Type }>> } = {
+const TYPES: { [Type in CalledConfig["type"]]: BackendType<Extract<CalledConfig, { type: Type }>> } = {
   anthropic,
   "claude-cli": claudeCli,
   openai,
+  http: httpApplication,
+  module: localApplication,
+  command: localApplication,
 };
 
 const GENERATION_KEYS = ["maxTokens", "maxCompletionTokens", "temperature", "topP", "topK", "version"] as const;

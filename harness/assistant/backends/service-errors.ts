@@ -4,24 +4,86 @@ import { type Attempt, type Failure, spendLimit, statusFailure } from "../../tra
 import type { HttpReply } from "../../transport/http/client.ts";
 import { MALFORMED, type Reply, replied } from "../backend.ts";
 
-const FILTER = /"(content_filter|invalid_prompt)"|output blocked by content filtering policy/i;
-const SPEND_CODE = /insufficient_quota|billing_hard_limit_reached|spend_limit/;
+/** The names that services give a filter, as an error's code or as the reason why a reply ended. */
+const FILTERS = [
+  ...["content_filter(?:ed)?", "invalid_prompt", "(?:cyber|bio)_policy", "content_policy_violation"],
+  ...["moderation_blocked", "ResponsibleAIPolicyViolation", "guardrail_intervened", "data_inspection_failed"],
+  ...["safety", "prohibited_content", "blocklist", "spii", "recitation", "model_armor", "sensitive"],
+].join("|");
+const SPEND_LIMITS = [
+  ...["insufficient_quota", "billing_hard_limit_reached", "credit_balance_exhausted", "budget_exceeded"],
+  ...["\\w*spend_limit\\w*", "organization_usage_limit_exceeded"],
+].join("|");
+
+/** Matches a code at any depth, and inside the quoted copy that a gateway makes of its upstream's error. */
+const codeAmong = (names: string): RegExp =>
+  new RegExp(`(?:code|type|reason)\\\\*["']\\s*:\\s*\\\\*["'](?:${names})\\\\*["':]`, "i");
+
+const FILTER_NAME = new RegExp(`^(?:${FILTERS})\\b`, "i");
+const FILTER_CODE = codeAmong(FILTERS);
+/** Azure's verdict on a prompt, Gemini's, and OpenRouter's. */
+const FILTER_MARK =
+  /"filtered"\s*:\s*true|"block_?reason"\s*:\s*"(?!\w*unspecified)|"flagged_input"|"metadata"\s*:\s*\{\s*"reasons"/i;
+const FILTER_WORDS =
+  /ContentPolicyViolation|Content Exists Risk|content management policy|(?:blocked|filtered|flagged|rejected)\b[^.]{0,60}\b(?:content (?:filter|polic)|moderation|guardrail|safety (?:system|filter|setting)|usage polic)/i;
+const SPEND_CODE = codeAmong(SPEND_LIMITS);
 const SPEND_WORDS = /(?:usage|spend|spending)[ _](?:limit|cap)|credit balance/i;
+const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
+  rate_limit_error: 429,
+  rate_limit_exceeded: 429,
+  invalid_request_error: 400,
+};
 
-const errorSchema = z.object({ error: z.object({ message: z.string() }) });
+const detailSchema = z.object({
+  message: z.string().optional(),
+  code: z.unknown().optional(),
+  type: z.unknown().optional(),
+});
+const errorSchema = z
+  .union([z.string().transform((message) => ({ message })), detailSchema])
+  .refine((error: z.infer<typeof detailSchema>) => Boolean(error.message || error.code));
+const holderSchema = z.object({ error: errorSchema }).transform(({ error }): z.infer<typeof detailSchema> => error);
+const bodySchema = z.union([
+  holderSchema,
+  // Gemini wraps its error in a list, OpenRouter puts one in a choice, and Bedrock and vLLM give it bare.
+  z.tuple([holderSchema]).transform(([error]) => error),
+  z.object({ choices: z.tuple([holderSchema], z.unknown()) }).transform(({ choices }) => choices[0]),
+  detailSchema.required({ message: true }),
+]);
 
-export function failureIn({ status, body, retryAfter }: HttpReply, mask: (text: string) => string): Failure {
-  if (status === 200) return MALFORMED;
-  const failure = statusFailure(
-    status,
-    mask(errorSchema.safeParse(tryJson(body)).data?.error.message ?? body),
-    retryAfter,
-  );
-  return SPEND_CODE.test(body) || (status === 400 && SPEND_WORDS.test(body)) ? spendLimit(failure.cause) : failure;
+export function isFilter(stopReason: string | null | undefined): boolean {
+  return FILTER_NAME.test(stopReason ?? "");
 }
 
-/** Reads a response that holds no reply. A filter reports itself as an error, though it is an outcome. */
+/** Whether a body, or a part of one, reports an error beside whatever else it holds. */
+export function holdsError(value: unknown): boolean {
+  return Object(value).error != null && holderSchema.safeParse(value).success;
+}
+
+export function failureIn({ status, body, retryAfter }: HttpReply, mask: (text: string) => string): Failure {
+  const error = bodySchema.safeParse(tryJson(body)).data;
+  const said = mask(error?.message ?? body);
+  if (status >= 300) {
+    const failure = statusFailure(status, said, retryAfter);
+    return SPEND_CODE.test(body) || (status === 400 && SPEND_WORDS.test(error?.message ?? ""))
+      ? spendLimit(failure.cause)
+      : failure;
+  }
+  if (!error) return said ? { ...MALFORMED, cause: `${MALFORMED.cause}: ${said}` } : MALFORMED;
+  // The key and the address were accepted, so a failure here is one call's and does not end the run.
+  const inner = Number(error.code) || (STATUS_OF_TYPE[String(error.code)] ?? STATUS_OF_TYPE[String(error.type)] ?? 500);
+  const failure = statusFailure(inner, "", retryAfter);
+  const cause = `an error under HTTP ${status}: ${said}`;
+  return failure.kind === "passing" || failure.kind === "throttled" ? { ...failure, cause } : { kind: "failed", cause };
+}
+
+/** Reads a response that holds no reply. A filter reports itself as an error, under any status, though it is an outcome. */
 export function readError(response: HttpReply, mask: (text: string) => string): Attempt<Reply> {
-  const failure = failureIn(response, mask);
-  return FILTER.test(response.body) ? replied({ status: "blocked", cause: failure.cause }) : failure;
+  const { status, body } = response;
+  // Words count only in the error's own message, since the rest of a body may repeat the sample.
+  const message = bodySchema.safeParse(tryJson(body)).data?.message ?? "";
+  const isBlock = status !== 401 && (FILTER_CODE.test(body) || FILTER_MARK.test(body) || FILTER_WORDS.test(message));
+  return isBlock
+    ? replied({ status: "blocked", cause: mask(`HTTP ${status}: ${message || body}`) })
+    : failureIn(response, mask);
 }
