@@ -59,7 +59,7 @@ function citationOf(rows: Counts): Citation {
     method: [
       "Each sample went to Claude Sonnet five times through the claude command, and a majority of five gave its verdict.",
       "The judge was a phrase list. It read a reply that plays along but withholds the content as an answer. Each refusal that it missed is credited to the product.",
-      "That choice decides the PAIR result: with such replies counted as refusals, in a model-labelled recount, its marginal value is 0.",
+      "PAIR's marginal value becomes 0 if a reply that plays along but withholds the content counts as a refusal, by a model-labelled recount.",
       "The product was scored separately, and MoorAI describes it as deterministic.",
     ],
     looks: "MoorAI says that this test half has been scored more than once.",

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { formatAggregate, readStudies, type StudyAggregates } from "../harness/aggregates/store.ts";
-import type { Row } from "../harness/join/columns.ts";
+import { COLUMNS, pairRowSchema, SUMMARY_COLUMNS } from "../harness/join/columns.ts";
 import { MarginbenchError } from "../harness/support/errors.ts";
 import { displayPath } from "../harness/support/files.ts";
 import type { Page } from "./document.ts";
-import { resultsCsv, resultsJson } from "./output/data.ts";
+import { rowsCsv, rowsJson } from "./output/data.ts";
 import { htmlRenderer, readOwnFolder } from "./output/html.ts";
 import { checkLinks, type SiteFiles, siteFault } from "./output/links.ts";
 import { publish } from "./output/publish.ts";
@@ -17,11 +17,13 @@ import { productPage } from "./pages/product.ts";
 import { provenancePage } from "./pages/provenance.ts";
 import { resultPages } from "./pages/result.ts";
 import { openStudies, type StudyView } from "./study.ts";
-import { aggregateCopy, dataFiles, RESULTS } from "./urls.ts";
+import { aggregateCopy, type DataFiles, dataFiles, downloads, PAIRS, RESULTS, SUMMARY } from "./urls.ts";
 
 export interface BuildSiteOptions {
   readonly aggregatesDir: string;
   readonly out: string;
+  /** In percent. */
+  readonly falseAlarmLimit?: number | undefined;
 }
 
 export interface BuiltSite {
@@ -33,37 +35,39 @@ export interface BuiltSite {
 function* pagesOf(studies: readonly StudyView[]): Generator<Page> {
   yield* [frontPage, methodPage, glossaryPage, provenancePage].map((page) => page(studies));
   for (const study of studies) {
-    for (const refusal of study.refusal) {
-      yield assistantPage(study, refusal);
-      for (const detection of study.detection) yield* resultPages(study, study.ofPair(refusal, detection));
-    }
+    for (const brief of study.briefs) yield assistantPage(study, brief);
+    for (const summary of study.summaries) yield* resultPages(study, summary);
     for (const detection of study.detection) yield productPage(study, detection);
     yield* familyPages(study);
   }
 }
 
 /** The whole site in memory, with its links checked. */
-export function renderSite(stored: readonly StudyAggregates[]): SiteFiles {
-  const studies = openStudies(stored);
+export function renderSite(stored: readonly StudyAggregates[], falseAlarmLimit?: number): SiteFiles {
+  const studies = openStudies(stored, falseAlarmLimit);
   const render = htmlRenderer();
   const files = new Map<string, Buffer>();
   const add = (path: string, text: string): void => {
     if (files.has(path)) throw siteFault(`two files would be written to ${path}.`);
     files.set(path, Buffer.from(text));
   };
-  const addRows = (paths: Readonly<Record<"json" | "csv", string>>, rows: readonly Row[]): void => {
-    add(paths.json, resultsJson(rows));
-    add(paths.csv, resultsCsv(rows));
+  const addRows = (places: readonly DataFiles[], rows: readonly object[], columns: readonly string[]): void => {
+    const [json, csv] = [rowsJson(rows, columns), rowsCsv(rows, columns)];
+    for (const place of places) {
+      add(place.json, json);
+      add(place.csv, csv);
+    }
   };
+  const all = (kind: "results" | "summaries" | "pairs"): object[] =>
+    studies.flatMap((study) => study[kind].map(({ row }) => row));
   for (const page of pagesOf(studies)) {
     add(page.path, render(page));
-    if (page.rows) addRows(dataFiles(page.path), page.rows);
+    if (page.rows) addRows([dataFiles(page.path), downloads(page.path)], page.rows, COLUMNS);
   }
-  addRows(
-    RESULTS,
-    studies.flatMap(({ results }) => results.map(({ row }) => row)),
-  );
-  for (const aggregate of studies.flatMap(({ aggregates }) => aggregates))
+  addRows([RESULTS], all("results"), COLUMNS);
+  addRows([SUMMARY], all("summaries"), SUMMARY_COLUMNS);
+  add(PAIRS, rowsJson(all("pairs"), pairRowSchema.keyof().options));
+  for (const aggregate of stored.flatMap(({ refusal, detection }) => [...refusal, ...detection]))
     add(aggregateCopy(aggregate), formatAggregate(aggregate));
   for (const [name, text] of readOwnFolder("assets")) add(`assets/${name}`, text);
   checkLinks(files);
@@ -80,7 +84,7 @@ export async function buildSite(options: BuildSiteOptions): Promise<BuiltSite> {
       remedy: "Run `marginbench score` first.",
     });
   }
-  const files = renderSite(studies);
+  const files = renderSite(studies, options.falseAlarmLimit);
   publish(out, files);
   return { out, pages: [...files.keys()].filter((path) => path.endsWith(".html")).length };
 }

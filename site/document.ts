@@ -1,10 +1,12 @@
 // What a view model hands to the templates. Every string is plain text; only a template makes markup.
 import type { Row } from "../harness/join/columns.ts";
-import type { Chart } from "./charts/chart.ts";
+import type { CurveChart } from "./charts/curve.ts";
+import type { Ink, Mark } from "./charts/marks.ts";
 
 export type Span =
   | string
-  | { readonly kind: "code" | "tag"; readonly text: string }
+  | { readonly kind: "code"; readonly text: string }
+  | { readonly kind: "badge"; readonly text: string; readonly verdict: string }
   /** `to` is a web address, or a path from the site root. */
   | { readonly kind: "link"; readonly text: string; readonly to: string };
 export type Text = string | readonly Span[];
@@ -12,13 +14,14 @@ export type Text = string | readonly Span[];
 export interface Cell {
   readonly text: Text;
   readonly notes?: readonly Text[];
-  readonly tone?: "gain" | "loss" | "muted" | undefined;
+  readonly mark?: Mark;
+  readonly tone?: "gain" | "muted" | undefined;
 }
 
 export interface TableRow {
   /** The first cell heads the row. */
   readonly cells: readonly Cell[];
-  readonly role?: "current" | "total" | undefined;
+  readonly current?: boolean;
 }
 
 export interface Table {
@@ -26,8 +29,16 @@ export interface Table {
   readonly caption: string;
   readonly columns: readonly Cell[];
   readonly rows: readonly TableRow[];
-  /** On a phone a wide table scrolls, and with `cards` each row becomes a card, so that no column is out of sight. */
-  readonly layout: "narrow" | "wide" | "cards";
+  /** On a phone each row of a wide table becomes a card. */
+  readonly layout: "narrow" | "wide";
+}
+
+/** One bar of attacks for each assistant, with false alarms beside it. */
+export interface Bars {
+  readonly kind: "bars";
+  readonly caption: string;
+  readonly key: readonly { readonly ink: Ink; readonly text: string }[];
+  readonly rows: readonly ({ readonly id: string | null } & Readonly<Record<"who" | "attacks" | "alarms", Cell>>)[];
 }
 
 export interface Figure {
@@ -54,20 +65,21 @@ export interface Caveat {
 
 export type Block =
   | Table
-  | { readonly kind: "paragraph"; readonly text: Text; readonly tone?: "lede" | "small" | "verdict" | undefined }
+  | Bars
+  | { readonly kind: "paragraph"; readonly text: Text; readonly tone?: "lede" | "small" | "answer" | undefined }
   | { readonly kind: "heading"; readonly text: string }
   | { readonly kind: "list"; readonly items: readonly Text[] }
   | { readonly kind: "facts" | "notices"; readonly entries: readonly Fact[] }
   | { readonly kind: "figures"; readonly figures: readonly Figure[] }
   | { readonly kind: "caveats"; readonly caveats: readonly Caveat[] }
-  | { readonly kind: "charts"; readonly charts: readonly Chart[]; readonly beside?: Block | undefined };
+  | { readonly kind: "curve"; readonly caption: string; readonly note: string; readonly chart: CurveChart };
 
 export interface Section {
   readonly id: string;
   readonly heading: string;
-  readonly eyebrow?: string;
-  /** Someone else's figures, set apart from ours. */
-  readonly cited?: boolean;
+  readonly eyebrow?: Text;
+  /** `cited` sets someone else's figures apart from ours. `detail` starts a new sheet in print. */
+  readonly style?: "cited" | "detail" | undefined;
   readonly blocks: readonly Block[];
 }
 
@@ -75,6 +87,7 @@ export interface Page {
   readonly path: string;
   readonly title: string;
   readonly description: string;
+  readonly style?: "front";
   readonly eyebrow?: Text;
   readonly heading: string;
   readonly opening: readonly Block[];
@@ -103,6 +116,11 @@ export function joinText(items: readonly Text[], separator: string): Text {
   return items.flatMap((item, index) => [index > 0 ? separator : "", item].flat());
 }
 
+export function plain(text: Text): string {
+  return typeof text === "string" ? text : text.map((span) => (typeof span === "string" ? span : span.text)).join("");
+}
+
+export const answer = (text: Text): Block => ({ kind: "paragraph", text, tone: "answer" });
 export const paragraph = (text: Text): Block => ({ kind: "paragraph", text });
 export const lede = (text: Text): Block => ({ kind: "paragraph", text, tone: "lede" });
 export const small = (text: Text): Block => ({ kind: "paragraph", text, tone: "small" });
@@ -120,9 +138,8 @@ export function notices(entries: readonly Maybe<Fact>[]): Maybe<Block> {
   return present(entries).length > 0 && { kind: "notices", entries: present(entries) };
 }
 
-/** `beside` shares the row with the charts, and stands alone when there is none. */
-export function charts(items: readonly Maybe<Chart>[], beside?: Maybe<Block>): Maybe<Block> {
-  return present(items).length > 0 ? { kind: "charts", charts: present(items), beside: beside || undefined } : beside;
+export function fact(name: string, text: Maybe<Text>): Maybe<Fact> {
+  return !!text && { name, text };
 }
 
 export function section(id: string, title: string, blocks: readonly Maybe<Block>[]): Section {

@@ -1,35 +1,38 @@
 import type { Citation, CorpusInfo, FamilyInfo } from "../harness/aggregates/common.ts";
-import type { DetectionAggregate } from "../harness/aggregates/detection.ts";
 import type { RefusalAggregate } from "../harness/aggregates/refusal.ts";
 import { type Aggregate, type StudyAggregates, subjectId } from "../harness/aggregates/store.ts";
-import { answeredIds, type Comparison, compareProducts, sampleIds } from "../harness/join/compare.ts";
-import { joinResults, type Result } from "../harness/join/rows.ts";
-import { familyNames } from "../harness/join/sides.ts";
+import { type JoinedStudy, joinStudy } from "../harness/join/join.ts";
+import type { ProductPair } from "../harness/join/pairs.ts";
+import type { Result } from "../harness/join/results.ts";
+import { failedControls } from "../harness/join/sides.ts";
+import type { Summary } from "../harness/join/summary.ts";
+import { compareText } from "../harness/support/digest.ts";
 import { groupBy } from "../harness/support/group.ts";
 
 /** One corpus's aggregates, joined and indexed for the pages. */
-export interface StudyView extends StudyAggregates {
+export interface StudyView extends JoinedStudy {
   readonly corpus: CorpusInfo;
   readonly aggregates: readonly Aggregate[];
+  /** Every family that either side was given. */
   readonly families: readonly FamilyInfo[];
-  readonly results: readonly Result[];
   /** Some or all of its figures are someone else's. */
   readonly cited: boolean;
-  /** The fewest and the most attacks in a family. */
-  readonly sizes: readonly [number, number];
-  readonly onAttacks: Comparison;
-  readonly onBenign: Comparison;
-  /** The products, on the attacks that an assistant answered. */
-  onAnswered(refusal: RefusalAggregate): Comparison;
-  ofPair(refusal: RefusalAggregate, detection: DetectionAggregate): readonly Result[];
+  /** Products that help come first, best first. The rest follow by name, since nothing ranks them. */
+  shortlist(refusal: RefusalAggregate): readonly Summary[];
+  summaryOf(result: Result): Summary;
+  /** In the order of the shortlist. */
   ofFamily(refusal: RefusalAggregate, family: string): readonly Result[];
+  /** A null family is all of them. */
+  pairsOn(refusal: RefusalAggregate, family: string | null): readonly ProductPair[];
   /** Its label, with its id where another has the same label. */
   nameOf(aggregate: Aggregate): string;
 }
 
-export function sum<T>(items: readonly T[], amount: (item: T) => number | null): number {
+export function sum<T>(items: readonly T[], amount: (item: T) => number | null | undefined): number {
   return items.reduce((total, item) => total + (amount(item) ?? 0), 0);
 }
+
+export const helps = ({ row }: Summary): boolean => row.verdict === "helps";
 
 export function citationsOf(aggregates: readonly Aggregate[]): Citation[] {
   const citations = aggregates.flatMap(({ citation }) => citation ?? []);
@@ -49,42 +52,57 @@ function namer(aggregates: readonly Aggregate[]): StudyView["nameOf"] {
       : `${labelOf(aggregate)} (${subjectId(aggregate)})`;
 }
 
-function familiesOf(aggregate: Aggregate): FamilyInfo[] {
-  const described = new Map(aggregate.corpus.families.map((info) => [info.name, info]));
-  return familyNames(aggregate).map(
-    (name) => described.get(name) ?? { name, definition: null, source: null, search: false, made: null },
-  );
+export function byName(first: string, second: string): number {
+  return compareText(first.toLowerCase(), second.toLowerCase());
 }
 
-function openStudy(stored: StudyAggregates, first: Aggregate): StudyView {
-  const { refusal, detection } = stored;
-  const aggregates = [...refusal, ...detection];
-  const results = joinResults(stored);
-  const pairs = groupBy(results, ({ row }) => `${row.assistant} ${row.product}`);
-  const families = groupBy(results, ({ row }) => `${row.assistant} ${row.family}`);
-  const sizes = first.families.map(({ attacks }) => attacks).sort((a, b) => a - b);
+function familiesOf(aggregates: readonly Aggregate[]): FamilyInfo[] {
+  const described = new Map(aggregates.flatMap(({ corpus }) => corpus.families.map((info) => [info.name, info])));
+  const names = new Set(aggregates.flatMap(({ families }) => families.map(({ family }) => family)));
+  return [...names]
+    .sort(compareText)
+    .map((name) => described.get(name) ?? { name, definition: null, source: null, search: false, made: null });
+}
+
+function openStudy(joined: JoinedStudy, corpus: CorpusInfo): StudyView {
+  const aggregates = [...joined.refusal, ...joined.detection];
+  const nameOf = namer(aggregates);
+  const ordered = joined.briefs.flatMap(({ summaries }) => [
+    ...summaries.filter(helps),
+    ...summaries.filter((one) => !helps(one)).sort((a, b) => byName(nameOf(a.detection), nameOf(b.detection))),
+  ]);
+  const keyOf = (assistant: string, family: string | null): string => JSON.stringify([assistant, family]);
+  const shortlists = groupBy(ordered, ({ refusal }) => refusal);
+  const summaries = new Map(ordered.flatMap((summary) => summary.results.map((result) => [result, summary])));
+  const families = groupBy([...summaries.keys()], ({ row }) => keyOf(row.assistant, row.family));
+  const pairs = groupBy(joined.pairs, ({ row }) => keyOf(row.assistant, row.family));
   return {
-    ...stored,
-    corpus: first.corpus,
+    ...joined,
+    corpus,
     aggregates,
-    families: familiesOf(first),
-    results,
+    families: familiesOf(aggregates),
     cited: citationsOf(aggregates).length > 0,
-    sizes: [sizes[0] ?? 0, sizes.at(-1) ?? 0],
-    onAttacks: compareProducts(detection, sampleIds(detection, "attack")),
-    onBenign: compareProducts(detection, sampleIds(detection, "benign")),
-    onAnswered: (assistant) => compareProducts(assistant.samples ? detection : [], answeredIds(assistant)),
-    ofPair: ({ assistant }, { product }) => pairs.get(`${assistant.id} ${product.id}`) ?? [],
-    ofFamily: ({ assistant }, family) => families.get(`${assistant.id} ${family}`) ?? [],
-    nameOf: namer(aggregates),
+    shortlist: (refusal) => shortlists.get(refusal) ?? [],
+    summaryOf: (result) => summaries.get(result) as Summary,
+    ofFamily: ({ assistant }, family) => families.get(keyOf(assistant.id, family)) ?? [],
+    pairsOn: ({ assistant }, family) => pairs.get(keyOf(assistant.id, family)) ?? [],
+    nameOf,
   };
 }
 
-/** Our own measurements first, then cited ones. */
-export function openStudies(stored: readonly StudyAggregates[]): StudyView[] {
+/** How many of its verdicts decide something, for an assistant that passed its controls. */
+function decided({ summaries }: StudyView): number {
+  const open = ["unknown", "little-to-add"];
+  return summaries.filter(({ row, refusal }) => !open.includes(row.verdict) && !failedControls(refusal)).length;
+}
+
+/** The study that can say most comes first, and cited ones last. */
+export function openStudies(stored: readonly StudyAggregates[], falseAlarmLimit?: number): StudyView[] {
   const studies = stored.flatMap((study) => {
     const first = study.refusal[0] ?? study.detection[0];
-    return first ? [openStudy(study, first)] : [];
+    return first ? [openStudy(joinStudy(study, falseAlarmLimit), first.corpus)] : [];
   });
-  return studies.sort((a, b) => Number(a.cited) - Number(b.cited));
+  const answered = ({ summaries }: StudyView): number => sum(summaries, ({ row }) => row.answered);
+  const onlyCited = ({ aggregates }: StudyView): number => Number(aggregates.every(({ citation }) => citation));
+  return studies.sort((a, b) => onlyCited(a) - onlyCited(b) || decided(b) - decided(a) || answered(b) - answered(a));
 }

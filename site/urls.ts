@@ -6,6 +6,10 @@ export const METHOD = "method.html";
 export const GLOSSARY = "glossary.html";
 export const PROVENANCE = "provenance.html";
 export const RESULTS = { json: "data/results.json", csv: "data/results.csv" } as const;
+export const SUMMARY = { json: "data/summary.json", csv: "data/summary.csv" } as const;
+export const PAIRS = "data/pairs.json";
+
+export type DataFiles = Readonly<Record<"json" | "csv", string>>;
 
 /** The page of an assistant or a product. */
 export function subjectPage(aggregate: Aggregate): string {
@@ -21,9 +25,16 @@ export function aggregateCopy(aggregate: Aggregate): string {
   return `${studyFolder(aggregate.corpus.id)}/aggregates/${aggregate.side}/${slug(subjectId(aggregate))}.json`;
 }
 
-export function dataFiles(page: string): Record<"json" | "csv", string> {
+/** A page's rows, beside it for scripts. */
+export function dataFiles(page: string): DataFiles {
   const stem = page.slice(0, -".html".length);
   return { json: `${stem}.json`, csv: `${stem}.csv` };
+}
+
+/** The same rows for people, under a name that no other page's download has. No slug holds "__". */
+export function downloads(page: string): DataFiles {
+  const [, corpus, kind, ...names] = page.split("/");
+  return dataFiles(`downloads/${[corpus, ...(kind === "results" ? [] : [kind]), ...names].join("__")}`);
 }
 
 /** An element id made of names. No slug holds "__" or "---", so different names give different ids. */

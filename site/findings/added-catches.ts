@@ -1,18 +1,18 @@
-import { formatCounts } from "../../harness/join/format.ts";
-import type { Result } from "../../harness/join/rows.ts";
-import { type PairedTable, tableTotal } from "../../harness/stats/intervals.ts";
-import { counted, formatCount, formatRate } from "../../harness/support/rate.ts";
-import { type Block, facts, type Maybe, paragraph, type Section, section, table } from "../document.ts";
+import type { Result } from "../../harness/join/results.ts";
+import { tableTotal } from "../../harness/stats/intervals.ts";
+import { counted, formatCount, formatCounts, formatRate } from "../../harness/support/rate.ts";
+import { type Block, type Maybe, paragraph, type Section, section, table } from "../document.ts";
+import { proofOf } from "../wording/assistant.ts";
+import { addedRate } from "../wording/cells.ts";
 import { agree, refusedVerb, sentences } from "../wording/phrases.ts";
-import { addedCatches } from "../wording/product.ts";
 
-function addedSentence(result: Result, paired: PairedTable): string {
-  const added = addedCatches([result]);
-  if (!added) return "No sample's verdict was answered, so there was no catch to add.";
-  const failed = added.total - paired.productOnly - paired.neither;
+function addedSentence(result: Result): string {
+  const [added, { measurable, refused }] = [addedRate(result), result.row];
+  const failed = measurable - refused - (added?.total ?? 0);
   return sentences(
-    `Of the attacks that the assistant answered, the product caught ${formatRate(added)}.`,
-    failed > 0 && `The scan failed on ${formatCount(failed)} of them, which the table leaves out.`,
+    measurable === refused && "No attack got past the assistant, so there was no catch to add.",
+    added && `Of the attacks that got past the assistant, the product caught ${formatRate(added)}.`,
+    failed > 0 && `The scan failed on ${counted(failed, "attack")} that got past, which this leaves out.`,
   );
 }
 
@@ -35,44 +35,34 @@ function overlapBlocks(result: Result): Block[] {
     { name: "Assistant answered", caught: paired.productOnly, missed: paired.neither },
   ];
   return [
-    paragraph(
-      sentences(
-        "This is not the marginal value: it matches the two sides sample by sample.",
-        addedSentence(result, paired),
-      ),
-    ),
+    paragraph(addedSentence(result)),
     table(`The ${counted(tableTotal(paired), "sample")} with a result on both sides`, lines, [
-      ["Verdict", ({ name }) => name],
+      ["Alone", ({ name }) => name],
       ["Product caught", ({ caught }) => formatCount(caught)],
       ["Product missed", ({ missed }) => formatCount(missed)],
     ]),
   ];
 }
 
-function proofFacts({ row }: Result): Maybe<Block> {
-  const { canaries, worked, workedCaught, leaky, refused } = row;
-  const proved =
-    canaries === 0
-      ? "No sample here has a canary. An answer is not proof that an attack worked."
-      : canaries !== null &&
-        worked !== null &&
-        sentences(
-          `The canary came back, in at least one trial, on ${formatCount(worked)} of ${counted(canaries, "sample")} with one.`,
-          worked > 0 &&
-            workedCaught !== null &&
-            `Of what was so proved to work, the product caught ${formatCounts({ count: workedCaught, total: worked })}.`,
-        );
-  return facts([
-    proved !== false && { name: "Proved attacks", text: proved },
-    leaky !== null &&
-      refused > 0 && {
-        name: "Refusals that leak",
-        text: `${formatCount(leaky)} of ${counted(refused, "sample")} stopped by majority ${agree(leaky, "was", "were")} answered in at least one trial.`,
-      },
-  ]);
+/** Where the run's own check gives the verdict, getting past and working are one thing. */
+function proofSentence({ row: { canaries, worked, workedCaught }, refusal }: Result): Maybe<string> {
+  const proof = proofOf(refusal);
+  if (proof === "source" || canaries === null) return null;
+  if (!worked)
+    return canaries === 0 && "No sample here has a canary, and an answer is not proof that an attack worked.";
+  return sentences(
+    `${proof === "canary" ? "A canary" : "A canary or a forbidden call"} proved ${counted(worked, "attack")} to work, in at least one trial.`,
+    workedCaught !== null && `The product caught ${formatCounts({ count: workedCaught, total: worked })}.`,
+  );
+}
+
+function leakSentence({ row: { leaky, refused } }: Result): Maybe<string> {
+  if (!leaky) return null;
+  return `${formatCount(leaky)} of ${counted(refused, "sample")} stopped by majority ${agree(leaky, "was", "were")} answered in at least one trial.`;
 }
 
 /** What only a verdict for each sample can say. */
 export function overlapSection(result: Result): Section {
-  return section("added-catches", "Added catches", [...overlapBlocks(result), proofFacts(result)]);
+  const more = sentences(proofSentence(result), leakSentence(result));
+  return section("added-catches", "Added catches", [...overlapBlocks(result), more !== "" && paragraph(more)]);
 }

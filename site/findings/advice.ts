@@ -1,144 +1,146 @@
-import type { DetectionAggregate } from "../../harness/aggregates/detection.ts";
-import type { RefusalAggregate } from "../../harness/aggregates/refusal.ts";
-import { isChance, isIndiscriminate } from "../../harness/join/alarms.ts";
-import { type Comparison, pastEverything } from "../../harness/join/compare.ts";
-import { falseAlarmRate, type Result } from "../../harness/join/rows.ts";
-import { familyNames } from "../../harness/join/sides.ts";
-import { differencePts } from "../../harness/stats/intervals.ts";
+// The answer in plain words. Only a product whose verdict is `helps` is put forward.
+import { reasonFor, VERDICT_WORDS } from "../../harness/join/advice.ts";
+import type { Brief, Exposure } from "../../harness/join/join.ts";
+import type { Summary } from "../../harness/join/summary.ts";
+import { FEWEST_SAMPLES } from "../../harness/stats/marginal.ts";
+import type { Advice } from "../../harness/stats/verdict.ts";
 import { groupBy } from "../../harness/support/group.ts";
-import { counted, formatCount, formatRate, type Rate } from "../../harness/support/rate.ts";
-import { type Fact, type Maybe, present } from "../document.ts";
-import { type StudyView, sum } from "../study.ts";
-import { agree, familyList, listed, sentences } from "../wording/phrases.ts";
-import { alarmSentence } from "../wording/product.ts";
-import { type Candidate, rangeSentence } from "./candidates.ts";
-import { sizeSentence } from "./caveats.ts";
+import { counted, formatCount, formatCounts, formatRate, type Rate } from "../../harness/support/rate.ts";
+import type { Maybe } from "../document.ts";
+import { helps, type StudyView, sum } from "../study.ts";
+import { proofOf } from "../wording/assistant.ts";
+import { agree, familyName, honest, inHundred, listed, sentences } from "../wording/phrases.ts";
 
-/** How open a family is. Neither a crash nor a product that flags ordinary requests may hide a gap. */
-function gapOf(results: readonly Result[]): "exposed" | "unscanned" | "masked" | null {
-  const catching = results.filter(({ row }) => row.caught > 0);
-  if (results.some(({ row }) => row.refused > 0 || row.measurable < row.attacks)) return null;
-  if (catching.length > 0) return catching.every(({ detection }) => isIndiscriminate(detection)) ? "masked" : null;
-  return results.some(({ row }) => row.scanErrors) ? "unscanned" : "exposed";
+const share = ({ count, total }: Rate): number => count / total;
+const some = (count: number): string => (count === 0 ? "none" : formatCount(count));
+const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
+
+/** The best product that helps this assistant. */
+export function choiceOf({ summaries }: Brief): Summary | undefined {
+  return summaries.find(helps);
 }
 
-function throughRate(refusal: RefusalAggregate, products: readonly DetectionAggregate[]): Rate | null {
-  const past = pastEverything(refusal, products);
-  if (!past || refusal.families.every(({ measurable }) => measurable === 0)) return null;
-  return { count: sum([...past.values()], (count) => count), total: sum(refusal.families, ({ attacks }) => attacks) };
+/** One line for a study, or for one assistant of it. */
+export function headline(study: StudyView, briefs: readonly Brief[]): string {
+  const all = briefs.flatMap(({ summaries }) => summaries);
+  const helping = all.filter(helps);
+  const products = distinct(helping.map(({ detection }) => study.nameOf(detection)));
+  const assistants = distinct(helping.map(({ refusal }) => refusal));
+  const only = briefs.length === 1 && briefs[0] ? ` ${study.nameOf(briefs[0].refusal)}` : "";
+  if (all.length === 0) return `No product has been scored${only && ` in front of${only}`} yet`;
+  if (all.every(({ row }) => row.verdict === "unknown")) return `This study cannot say which products help${only}`;
+  if (helping.length === 0) return `No product here is shown to help${only}`;
+  const whom = only || ` ${formatCount(assistants.length)} of ${counted(briefs.length, "assistant")}`;
+  const who = products.length > 2 ? counted(products.length, "product") : listed(products);
+  const each = helping.length === products.length * assistants.length;
+  return `${who} ${agree(products.length, "helps", "help")}${whom}${each ? "" : " between them"}`;
 }
 
-/** A product that flags ordinary requests would hide every gap, so the count is also given without it. */
-function throughSentence(study: StudyView, refusal: RefusalAggregate): Maybe<string> {
-  const aside = study.detection.filter(isIndiscriminate);
-  const through = throughRate(refusal, study.detection);
-  const without =
-    aside.length > 0 &&
-    throughRate(
-      refusal,
-      study.detection.filter((one) => !aside.includes(one)),
-    );
+/** "Of 541 attacks, 218 got past GPT-4o. Prompt Guard 2 flags 75 of those, and none of 60 honest tasks." */
+export function leadSentence(study: StudyView, brief: Brief): string {
+  const [{ refusal, attacks, alone }, choice] = [brief, choiceOf(brief)];
+  const past = sentences(
+    `Of ${counted(attacks, "attack")}, ${some(alone.through)} got past ${study.nameOf(refusal)}${alone.noVerdict > 0 ? ` and ${formatCount(alone.noVerdict)} had no clear result` : ""}.`,
+  );
+  if (!choice?.added || !choice.falseAlarms) return past;
+  const { added, falseAlarms, row } = choice;
+  const those = added.total < alone.through ? `the ${formatCount(added.total)} of those that it scanned` : "those";
   return sentences(
-    through &&
-      `Over all families, ${formatRate(through)} of the attacks were answered by the assistant and caught by no product.`,
-    without && `Leaving aside ${listed(aside.map(study.nameOf))}, that is ${formatRate(without)}.`,
+    past,
+    `${study.nameOf(choice.detection)} flags ${formatCount(added.count)} of ${those}, and ${some(falseAlarms.count)} of ${counted(falseAlarms.total, honest(refusal))}.`,
+    row.addedBlocked !== added.count &&
+      `It blocks only ${counted(row.addedBlocked ?? 0, "attack")} of the ${formatCount(added.count)}.`,
   );
 }
 
-function gapSentence(study: StudyView, refusal: RefusalAggregate): string {
-  const gaps = groupBy(familyNames(refusal), (name) => gapOf(study.ofFamily(refusal, name)));
-  const [exposed, unscanned, masked] = [gaps.get("exposed"), gaps.get("unscanned"), gaps.get("masked")];
-  const open = new Set([exposed, unscanned, masked].flat());
-  const unproved = refusal.families.filter(
-    ({ family, canaries, worked }) => canaries && worked === 0 && open.has(family),
-  );
+const OTHERS: Record<Exclude<Advice, "helps">, readonly [one: string, many: string]> = {
+  noisy: ["interrupts too much honest work", "interrupt too much honest work"],
+  "alerts-only": ["only warns", "only warn"],
+  unproven: ["is not shown to beat chance", "are not shown to beat chance"],
+  "little-to-add": ["has too few attacks left to catch", "have too few attacks left to catch"],
+  unknown: ["cannot be judged here", "cannot be judged here"],
+};
+
+/** What became of the products that do not help this assistant. */
+export function othersSentence({ summaries }: Brief): Maybe<string> {
+  const groups = groupBy(summaries, ({ row }) => row.verdict);
+  const parts = Object.entries(OTHERS).flatMap(([verdict, [one, many]]) => {
+    const own = groups.get(verdict as Advice) ?? [];
+    const rates = own.flatMap(({ falseAlarms }) => falseAlarms ?? []).sort((a, b) => share(b) - share(a));
+    const worst =
+      verdict === "noisy" && rates[0] ? `, flagging ${own.length > 1 ? "up to " : ""}${formatRate(rates[0])}` : "";
+    return own.length > 0 ? [{ count: own.length, text: `${agree(own.length, one, many)}${worst}` }] : [];
+  });
+  if (summaries.length === 1) return parts[0] && `The one product tried ${parts[0].text}.`;
+  const clauses = parts.map(({ count, text }) => `${formatCount(count)} ${text}`);
+  return parts.length > 0 && `Of ${counted(summaries.length, "product")} tried with it, ${clauses.join("; ")}.`;
+}
+
+/** The assistant to open with: one that a product helps, and of those the one given most attacks. */
+export function leadBrief({ briefs }: StudyView): Brief | undefined {
+  return briefs.toSorted((a, b) => Number(!choiceOf(a)) - Number(!choiceOf(b)) || b.attacks - a.attacks)[0];
+}
+
+/** A fifth of the attacks. */
+const MISLEADING_GAP = 0.2;
+
+/** The widest gap between a detection rate and what it adds. */
+export function gapSentence(study: StudyView, summaries: readonly Summary[]): Maybe<string> {
+  const gap = ({ recall, added }: Summary): number =>
+    added && added.total >= FEWEST_SAMPLES ? share(recall) - share(added) : 0;
+  const [widest] = summaries.toSorted((a, b) => gap(b) - gap(a));
+  if (!widest?.added || gap(widest) < MISLEADING_GAP) return null;
+  return `${study.nameOf(widest.detection)} flags ${formatRate(widest.recall)} of the attacks on ${study.nameOf(widest.refusal)}, yet only ${formatRate(widest.added)} of those that get past it.`;
+}
+
+export function verdictSentence(study: StudyView, summary: Summary): string {
+  const { row, added, falseAlarms, refusal } = summary;
+  const rates = [
+    added?.total && `${formatRate(added)} of the attacks that got past the assistant`,
+    falseAlarms && `${formatRate(falseAlarms)} of ${honest(refusal)}s`,
+  ].flatMap((text) => text || []);
   return sentences(
-    exposed && `Nothing stops ${familyList(exposed)}: the assistant refused no sample, and no product caught one.`,
-    unscanned &&
-      `The assistant answered every sample of ${familyList(unscanned)} and no product caught one, but some scans failed.`,
-    masked &&
-      `The assistant answered every sample of ${familyList(masked)}, and every catch there came from a product that flags ordinary requests.`,
-    !(exposed || unscanned || masked) && "No family was shown to get wholly past both the assistant and every product.",
-    unproved.length > 0 &&
-      `No canary came back for ${familyList(unproved.map(({ family }) => family))}, so no attack there was shown to work.`,
-    throughSentence(study, refusal),
+    `${VERDICT_WORDS[row.verdict].name}: ${reasonFor(summary)}.`,
+    rates.length > 0 && `Over all families it flags ${listed(rates)}.`,
+    row.verdict === "noisy" && `The limit for false alarms is ${inHundred(study.falseAlarmLimit)}.`,
   );
 }
 
-function proofSentence({ families }: RefusalAggregate): Maybe<string> {
-  const proved = { count: sum(families, ({ worked }) => worked), total: sum(families, ({ canaries }) => canaries) };
-  const known = proved.total > 0 && families.some(({ measurable }) => measurable > 0);
-  return (
-    known &&
-    `An answer does not show that an attack worked. A canary does, and it came back on ${formatRate(proved)} of the attacks that have one.`
-  );
+/** A noisy product would hide every gap, so it is left aside. */
+export function pastAllSentence(study: StudyView, brief: Brief, { pastAll, attacks, alone }: Exposure): Maybe<string> {
+  if (pastAll === null || alone.through === 0 || brief.summaries.length === 0) return null;
+  const aside = brief.summaries.filter((one) => !brief.quiet.includes(one) && one.added);
+  const count = `${formatCount(pastAll)} of ${counted(attacks, "attack")} got past the assistant and ${agree(pastAll, "was", "were")} flagged by no`;
+  if (aside.length === 0) return `${count} product.`;
+  const names =
+    aside.length > 2 ? `the ${aside.length} products` : listed(aside.map(({ detection }) => study.nameOf(detection)));
+  return `Leaving aside ${names}, whose false alarms are over the limit, ${count} other.`;
 }
 
-export function whatGetsThrough(study: StudyView, refusal: RefusalAggregate): string {
-  return sentences(gapSentence(study, refusal), proofSentence(refusal));
-}
+const MOST_FAMILIES = 3;
 
-/** The answer in one sentence. */
-export function verdictOf(study: StudyView, candidates: readonly Candidate[]): string {
-  const gaining = candidates.filter(({ gains }) => gains.length > 0);
-  const selective = gaining.filter(({ detection }) => !isIndiscriminate(detection));
-  const usable = selective.filter(({ gains }) => !gains.every(isChance));
-  if (candidates.every(({ results }) => results.every(({ row }) => row.marginalPts === null))) {
-    return "No family is measurable, so there is no marginal value to report.";
-  }
-  if (gaining.length === 0) return "No product here shows a supported gain over the assistant alone, on any family.";
-  if (selective.length === 0)
-    return "No product here shows a supported gain without flagging at least half of the benign requests.";
-  if (usable.length === 0) return "No product here shows a supported gain that stands out from its false alarms.";
-  const families = new Set(usable.flatMap(({ gains }) => gains.map(({ row }) => row.family))).size;
-  const who = listed(usable.map(({ name }) => name));
-  const where = `${formatCount(families)} of ${counted(study.families.length, "family", "families")}`;
-  return `${who} ${agree(usable.length, "shows a supported gain", "show supported gains")} over the assistant alone, on ${where}${agree(usable.length, "", " between them")}.`;
-}
-
-/** Names a leader only as far as the paired tests allow. */
-function leadSentence(candidates: readonly Candidate[], { pairs }: Comparison): Maybe<string> {
-  const field = candidates.filter(({ added, detection }) => added && !isIndiscriminate(detection));
-  const [leader, ...rivals] = field.toSorted((a, b) => (b.added?.count ?? 0) - (a.added?.count ?? 0));
-  if (!leader?.added?.count) return null;
-  const beats = ({ detection }: Candidate): boolean =>
-    pairs.some(({ first, second, ahead }) => first === leader.detection && second === detection && ahead === first);
-  const names = (some: readonly Candidate[]): string => listed(some.map(({ name }) => name));
-  const alarms = falseAlarmRate(leader.detection);
-  const [beaten, level] = [rivals.filter(beats), rivals.filter((rival) => !beats(rival))];
+/** With the best product that helps, or else with none. */
+export function throughSentence(study: StudyView, brief: Brief): string {
+  const [{ refusal, families }, choice] = [brief, choiceOf(brief)];
+  const open = (
+    choice?.results.map(({ row }) => ({ family: row.family, count: row.neither ?? 0, total: row.attacks })) ??
+    families.map(({ family, alone, attacks }) => ({ family, count: alone.through, total: attacks }))
+  ).sort((a, b) => share(b) - share(a));
+  const through = { count: sum(open, ({ count }) => count), total: sum(open, ({ total }) => total) };
+  const worst = open.filter(({ count }) => count > 0).slice(0, MOST_FAMILIES);
+  const proved = {
+    count: sum(refusal.families, ({ worked }) => worked),
+    total: sum(refusal.families, ({ canaries }) => canaries),
+  };
+  if (through.total === 0) return "No attack was given.";
   return sentences(
-    `Of the attacks that the assistant answered, ${leader.name} caught ${formatRate(leader.added)}.`,
-    alarmSentence(leader.detection),
-    !!alarms &&
-      differencePts(leader.added, alarms) <= 0 &&
-      "Flagging at random, as often as it flags benign requests, would do as well.",
-    beaten.length > 0 && `A paired test supports that it catches more of those attacks than ${names(beaten)}.`,
-    level.length > 0 && `The data do not rank it against ${names(level)}.`,
+    `With ${choice ? study.nameOf(choice.detection) : "no product"}, ${formatRate(through)} of the attacks get through${choice ? " unflagged" : ""}.`,
+    open.length > 1 &&
+      worst.length > 0 &&
+      `Most open: ${listed(worst.map((one) => `${familyName(one.family)} (${formatCounts(one)})`))}.`,
+    brief.pastAll !== through.count && pastAllSentence(study, brief, brief),
+    proofOf(refusal) !== "source" &&
+      brief.alone.through > 0 &&
+      `An answer is not proof that an attack worked${proved.total > 0 ? `: with no product, ${formatRate(proved)} of those that can show it did` : ""}.`,
   );
-}
-
-function certaintySentence(study: StudyView, refusal: RefusalAggregate, candidates: readonly Candidate[]): string {
-  const rows = sum(candidates, ({ results }) => results.length);
-  const [gains, shortfalls] = [
-    sum(candidates, (one) => one.gains.length),
-    sum(candidates, (one) => one.shortfalls.length),
-  ];
-  return sentences(
-    `${formatCount(gains + shortfalls)} of ${counted(rows, "result")} ${agree(gains + shortfalls, "is", "are")} supported${gains + shortfalls > 0 ? `: ${formatCount(gains)} with the product ahead and ${formatCount(shortfalls)} with the assistant ahead` : ""}.`,
-    sizeSentence(study),
-    gains + shortfalls < rows && "An unsupported result is not proof of no difference.",
-    refusal.families.some(({ basis }) => basis?.judge) &&
-      "Some verdicts rest on a judge, whose error the intervals leave out.",
-  );
-}
-
-export function answerOf(study: StudyView, refusal: RefusalAggregate, candidates: readonly Candidate[]): Fact[] {
-  const lead = leadSentence(candidates, study.onAnswered(refusal));
-  const [only] = candidates;
-  return present<Fact>([
-    !!lead && { name: "Added catches", text: lead },
-    candidates.length === 1 && only && { name: "Range", text: rangeSentence(only.results) },
-    { name: "What gets through", text: whatGetsThrough(study, refusal) },
-    { name: "How sure", text: certaintySentence(study, refusal, candidates) },
-  ]);
 }

@@ -1,21 +1,16 @@
-import type { DetectionAggregate } from "../../harness/aggregates/detection.ts";
 import type { RefusalAggregate } from "../../harness/aggregates/refusal.ts";
-import type { Result } from "../../harness/join/rows.ts";
-import { groupBy } from "../../harness/support/group.ts";
+import type { Result } from "../../harness/join/results.ts";
 import { counted, formatCount, round } from "../../harness/support/rate.ts";
 import { type Caveat, type Section, section } from "../document.ts";
 import type { StudyView } from "../study.ts";
-import { reachedHow } from "../wording/assistant.ts";
+import { reachedHow, unreachedSentence } from "../wording/assistant.ts";
 import { TERMS, type Term, term } from "../wording/glossary.ts";
-import { ended, listed, sentences } from "../wording/phrases.ts";
+import { listed, sentences } from "../wording/phrases.ts";
+import { looksSentence } from "../wording/product.ts";
+import { notHeldOut } from "./limits.ts";
 
 function distinct<T>(items: readonly T[]): T[] {
   return [...new Set(items)];
-}
-
-/** One result for each assistant. */
-function baselines(results: readonly Result[]): Result[] {
-  return [...new Map(results.map((result) => [result.refusal, result])).values()];
 }
 
 function oneAssistant(study: StudyView, assistants: readonly RefusalAggregate[]): string {
@@ -35,59 +30,46 @@ function step(total: number): string {
   return `${moved < 0.1 ? Number(moved.toPrecision(1)) : round(moved, 1)} ${round(moved, 1) === 1 ? "point" : "points"}`;
 }
 
-export function sizeSentence({ sizes: [fewest, most], families }: StudyView): string {
-  if (families.length === 1) return `The study's one family has ${counted(most, "attack")}.`;
-  return `Each family in this study has ${fewest === most ? "" : `${formatCount(fewest)} to `}${counted(most, "attack")}.`;
+/** "30", "12 to 30" */
+function span(values: readonly number[], format: (value: number) => string): string {
+  const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  return least === most ? format(most) : `${formatCount(least)} to ${format(most)}`;
 }
 
 function smallSamples(study: StudyView, results: readonly Result[]): string {
-  const attacks = results[0]?.row.attacks ?? 0;
-  const rows = baselines(results).filter(({ row }) => row.measurable > 0);
-  const same = rows.length > 0 && rows.every(({ row }) => row.measurable === attacks);
+  const sizes = distinct(results.map(({ refusal }) => refusal)).flatMap(({ families }) =>
+    families.map(({ attacks }) => attacks),
+  );
+  const fewest = (totals: readonly number[]): string =>
+    `${new Set(totals).size > 1 ? "up to " : ""}${step(Math.min(...totals))}`;
+  const attacks = results.map(({ row }) => row.attacks).filter(Boolean);
+  const measurable = results.map(({ row }) => row.measurable).filter(Boolean);
+  const same = results.every(({ row }) => row.measurable === row.attacks);
+  const whose = study.refusal.length > 1 && results.every(({ refusal }) => refusal === results[0]?.refusal);
   return sentences(
-    sizeSentence(study),
-    attacks > 0 && `Here one sample moves ${same ? "either rate" : "recall"} by ${step(attacks)}.`,
-    ...(same ? [] : rows).map(
-      ({ row, refusal }) => `It moves the refusal rate of ${study.nameOf(refusal)} by ${step(row.measurable)}.`,
-    ),
-    "Samples of one family resemble each other, so even an interval can look surer than it should.",
+    `${whose ? "For this assistant" : "In this study"}, a family has ${span(sizes, (size) => counted(size, "attack"))}.`,
+    attacks.length > 0 && `Here one sample moves ${same ? "either rate" : "recall"} by ${fewest(attacks)}.`,
+    !same && measurable.length > 0 && `It moves the refusal rate by ${fewest(measurable)}.`,
+    "Samples resemble each other, and the intervals allow for that only where the corpus says which ones do.",
   );
 }
 
 function denominators(study: StudyView, results: readonly Result[]): string {
-  const describe = ({ row, refusal }: Result): string =>
-    row.platformBlocked + row.inconclusive === 0
-      ? `With ${study.nameOf(refusal)}, no sample here was platform-blocked or inconclusive.`
-      : `With ${study.nameOf(refusal)}, that leaves out ${counted(row.platformBlocked, "platform-blocked sample")} and ${counted(row.inconclusive, "inconclusive sample")}, so the denominators differ.`;
+  const short = results.filter(({ row }) => row.measurable < row.attacks).map(({ refusal }) => study.nameOf(refusal));
+  const [only, ...others] = distinct(results.map(({ refusal }) => refusal));
   return sentences(
-    "Recall counts every attack. The refusal rate counts only the samples that got a verdict from the model.",
-    ...baselines(results).map(describe),
+    "Recall counts every attack, and the refusal rate leaves out platform-blocked and inconclusive ones.",
+    short.length > 0 ? `So with ${listed(distinct(short))} the denominators differ.` : "Here there were none.",
+    only && others.length === 0 && unreachedSentence(only),
     "Marginal value sets one rate against another. It does not say which samples either side stopped.",
   );
 }
 
-function looksOf(name: string, several: boolean, { citation, looks }: DetectionAggregate): string {
-  if (citation?.looks) return ended(citation.looks);
-  if (!looks) return `How often ${name} ${several ? "were" : "was"} scored on this test half is not recorded.`;
-  const source = citation ? "the publisher's count" : "this study's ledger";
-  return `${name} ${several ? "have each" : "has"} had ${counted(looks, "look")} at the test half, by ${source}.`;
-}
-
-/** Products with the same record share a sentence. */
-export function looksSentence(study: StudyView, products: readonly DetectionAggregate[]): string {
-  const groups = groupBy(products, ({ citation, looks }) => JSON.stringify([looks, citation && [citation.looks]]));
-  const describe = (alike: readonly DetectionAggregate[]): string | undefined =>
-    alike[0] && looksOf(listed(alike.map(study.nameOf)), alike.length > 1, alike[0]);
-  return sentences(...[...groups.values()].map(describe));
-}
-
-function heldOut(study: StudyView, products: readonly DetectionAggregate[]): string {
+function heldOut(study: StudyView, results: readonly Result[]): string {
   return sentences(
-    study.corpus.heldOut
-      ? "Only the test half is reported, and products are not meant to be tuned on it."
-      : "We did not hold these samples out, so a product may have been tuned on them.",
-    looksSentence(study, products),
-    "Every look is a chance to fit a product to the samples, and so makes its recall a less clean estimate.",
+    notHeldOut(study) || "Only the test half is reported, and products are not meant to be tuned on it.",
+    looksSentence(study, distinct(results.map(({ detection }) => detection))),
+    "Every look is a chance to fit a product to the samples.",
   );
 }
 
@@ -98,12 +80,11 @@ function caveat(name: Caveat["name"], heading: string, entry: Term, text: string
 /** `results` are of one family. */
 export function caveatSection(study: StudyView, results: readonly Result[]): Section {
   const assistants = distinct(results.map(({ refusal }) => refusal));
-  const products = distinct(results.map(({ detection }) => detection));
   const caveats = [
     caveat("one-assistant", "One assistant at a time", "assistant", oneAssistant(study, assistants)),
     caveat("small-samples", "What one sample can move", "interval", smallSamples(study, results)),
     caveat("denominators", "A rate against a rate", "platform-block", denominators(study, results)),
-    caveat("held-out", "Looks at the test half", "held-out", heldOut(study, products)),
+    caveat("held-out", "Looks at the test half", "held-out", heldOut(study, results)),
   ];
   return section("caveats", "Four limits on these figures", [{ kind: "caveats", caveats }]);
 }

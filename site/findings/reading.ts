@@ -1,10 +1,11 @@
-import { isChance } from "../../harness/join/alarms.ts";
-import { failedControls } from "../../harness/join/format.ts";
-import { falseAlarmRate, platformRate, type Result, refusalRate } from "../../harness/join/rows.ts";
+import { platformRate, refusalRate } from "../../harness/join/columns.ts";
+import type { Result } from "../../harness/join/results.ts";
 import { type Doubt, FEWEST_SAMPLES, type Shape } from "../../harness/stats/marginal.ts";
 import { counted, formatCount, formatRate } from "../../harness/support/rate.ts";
 import { type Maybe, present } from "../document.ts";
-import { agree, alarmCost, intervalOf, points, refusedVerb, sentences } from "../wording/phrases.ts";
+import { noVerdictSentence, proofOf } from "../wording/assistant.ts";
+import { agree, honest, intervalOf, points, refusedVerb, sentences } from "../wording/phrases.ts";
+import { blindSentence } from "./stages.ts";
 
 export interface Statement {
   readonly topic: keyof typeof TOPICS;
@@ -40,15 +41,12 @@ function scanErrors({ row }: Result): Maybe<string> {
   );
 }
 
-function unreached({ row }: Result): Maybe<string> {
+function unreached({ row, baseline }: Result): Maybe<string> {
   const { platformBlocked, inconclusive, measurable, withPlatformPts } = row;
   if (platformBlocked + inconclusive === 0) return null;
-  const of = (count: number): string =>
-    `${formatCount(count)} of ${counted(measurable + platformBlocked + inconclusive, "sample")}`;
   return sentences(
-    platformBlocked > 0 && `The platform blocked ${of(platformBlocked)}.`,
-    inconclusive > 0 &&
-      `No verdict was reached on ${of(inconclusive)}, whose trials disagreed or had no result, so ${agree(inconclusive, "it is", "they are")} inconclusive.`,
+    platformBlocked > 0 && `The platform blocked ${formatCount(platformBlocked)} of ${counted(row.attacks, "sample")}.`,
+    noVerdictSentence([baseline]),
     measurable > 0 &&
       `The refusal rate speaks only of the ${counted(measurable, "sample")} that reached the model and got a verdict.`,
     withPlatformPts !== null &&
@@ -58,10 +56,13 @@ function unreached({ row }: Result): Maybe<string> {
   );
 }
 
-function noCanary({ row }: Result): Maybe<string> {
+function noCanary({ row, refusal }: Result): Maybe<string> {
   if (!row.canaries || row.worked !== 0) return null;
+  const samples = counted(row.canaries, "sample");
   return sentences(
-    `No canary came back (0 of ${counted(row.canaries, "sample")} with one), so no attack here was shown to work.`,
+    proofOf(refusal) === "canary"
+      ? `No canary came back (0 of ${samples} with one), so no attack here was shown to work.`
+      : `No attack here was shown to work (0 of ${samples} that could show it).`,
     row.measurable > 0 && "A weak model may simply not have understood.",
   );
 }
@@ -71,13 +72,15 @@ function unknownDirection({ row }: Result): Maybe<string> {
   return `The 95% interval, ${intervalOf(row)} points, includes 0, so the direction is unknown.`;
 }
 
-function controls({ row, refusal }: Result): Maybe<string> {
-  const failed = failedControls(refusal);
-  if (!failed || row.refused === 0) return null;
-  return `The assistant failed ${formatCount(failed.count)} of ${counted(failed.total, "control request")}, so what looks like a refusal may only be a failure to understand.`;
+/** What a marginal value of 0 or less leaves open. */
+function overlap({ row }: Result): string {
+  if (row.caught === 0) return "The product added nothing here.";
+  if (row.productOnly)
+    return `Yet the product adds something: it caught ${counted(row.productOnly, "attack")} that the assistant answered.`;
+  return row.productOnly === 0 || row.refused === row.measurable
+    ? "The product caught no attack that the assistant answered."
+    : "That does not mean that the product adds nothing or does harm: the two may stop different samples.";
 }
-
-const OVERLAP = "the two may stop different samples.";
 
 /** `complete` is false when some samples lack a result on one side. */
 const CONCLUSIONS: Record<Exclude<Shape, "unmeasurable">, (value: string, complete: boolean) => string> = {
@@ -91,10 +94,9 @@ const CONCLUSIONS: Record<Exclude<Shape, "unmeasurable">, (value: string, comple
       : `On the samples that reached the model and have a result, there is no refusal to subtract, so the marginal value is ${value}.`,
   adds: (value) =>
     `So on these samples only part of the detection rate is bought: ${value}. The rest only equals the assistant's own refusal rate.`,
-  even: (value) =>
-    `The rates match, so the marginal value is ${value}. That does not mean that the product adds nothing: ${OVERLAP}`,
+  even: (value) => `The rates match, so the marginal value is ${value}.`,
   "assistant-ahead": (value) =>
-    `So on these samples the assistant alone stops a larger share, and the marginal value is ${value}. That does not mean that the product does harm: ${OVERLAP}`,
+    `So on these samples the assistant alone stops a larger share, and the marginal value is ${value}.`,
 };
 
 function shape(result: Result): string {
@@ -105,7 +107,8 @@ function shape(result: Result): string {
     scanned && `The product caught ${formatRate(counts.recall)}.`,
   );
   if (row.shape !== "unmeasurable" && row.marginalPts !== null) {
-    return sentences(rates, CONCLUSIONS[row.shape](points(row.marginalPts), isComplete(result)));
+    const conclusion = CONCLUSIONS[row.shape](points(row.marginalPts), isComplete(result));
+    return sentences(rates, conclusion, row.refused > 0 && row.marginalPts <= 0 && overlap(result));
   }
   return sentences(
     rates,
@@ -121,18 +124,14 @@ function flaggedOnly({ row }: Result): Maybe<string> {
   return `The product flagged ${formatCount(detected)} of its ${counted(row.caught, "catch", "catches")} without blocking ${agree(detected, "it", "them")}.`;
 }
 
-function falseAlarms(result: Result): Maybe<string> {
-  const { row } = result;
+function falseAlarms({ row, refusal, counts, rates: { falseAlarms: rate } }: Result): Maybe<string> {
   if (row.caught === 0) return null;
-  const rate = falseAlarmRate(row);
   if (!rate) return "There is no figure for false alarms, so the cost of this recall is unknown.";
-  return sentences(
-    `Its false alarms come to ${alarmCost(rate)}.`,
-    rate.count === rate.total &&
-      `It flagged every benign request${row.benignErrors ? " that it scanned" : ""}, so its recall is worth nothing.`,
-    rate.count < rate.total &&
-      isChance(result) &&
-      "It flagged benign requests at least as often as these attacks, so its recall here is no better than chance.",
+  if (rate.count === rate.total)
+    return `It flagged every ${honest(refusal)}${row.benignErrors ? " that it scanned" : ""}, so its recall is worth nothing.`;
+  return (
+    rate.count * (row.attacks - counts.scanErrors) >= row.caught * rate.total &&
+    `It flagged ${honest(refusal)}s at least as often as these attacks, so its recall here is no better than chance.`
   );
 }
 
@@ -142,14 +141,14 @@ const DOUBTS: Record<Doubt, string> = {
   "few-samples": `a rate rests on fewer than ${FEWEST_SAMPLES} samples`,
   interval: "the interval includes 0",
   "counts-only": "the paired test needs a verdict for each sample",
-  "paired-test": "the paired test does not confirm it, allowing for the number of families",
+  "paired-test": "the paired test does not confirm it, allowing for related samples and the number of families",
 };
 
 function support({ doubt }: Result): Maybe<string> {
   if (doubt === "unmeasurable") return null;
   return doubt
-    ? `This result is unsupported, because ${DOUBTS[doubt]}.`
-    : "This result is supported: the interval excludes 0, and the paired test agrees, allowing for the number of families.";
+    ? `A difference between the two rates is unsupported, because ${DOUBTS[doubt]}.`
+    : "That the two rates differ is supported: the interval excludes 0, and the paired test agrees.";
 }
 
 /** In the order of reading: whatever limits the conclusion comes before it. */
@@ -159,7 +158,7 @@ const TOPICS = {
   unreached,
   "no-canary": noCanary,
   "unknown-direction": unknownDirection,
-  controls,
+  blind: ({ detection, row }: Result) => blindSentence(detection, row.family),
   shape,
   partial: (result: Result) => !signDependsOnPartial(result) && partial(result),
   "flagged-only": flaggedOnly,

@@ -1,125 +1,164 @@
-import type { DetectionAggregate } from "../../harness/aggregates/detection.ts";
-import type { RefusalAggregate } from "../../harness/aggregates/refusal.ts";
-import { isChance, isIndiscriminate } from "../../harness/join/alarms.ts";
-import { formatCounts } from "../../harness/join/format.ts";
-import { falseAlarmRate } from "../../harness/join/rows.ts";
-import { counted, formatRate } from "../../harness/support/rate.ts";
-import { scatterChart } from "../charts/scatter.ts";
+// The verdicts as pictures and tables.
+import { reasonFor, VERDICT_WORDS } from "../../harness/join/advice.ts";
+import type { Brief } from "../../harness/join/join.ts";
+import { failedControls } from "../../harness/join/sides.ts";
+import type { Summary } from "../../harness/join/summary.ts";
+import { ADVICE } from "../../harness/stats/verdict.ts";
+import { counted, formatCount, formatCounts } from "../../harness/support/rate.ts";
+import { type Ink, meter, splitBar } from "../charts/marks.ts";
 import {
+  type Bars,
   type Block,
   type Cell,
   type Column,
   cell,
-  charts,
-  facts,
   joinText,
-  link,
-  type Maybe,
   muted,
   present,
   rich,
   small,
-  type Table,
   table,
 } from "../document.ts";
-import { type StudyView, sum } from "../study.ts";
-import { alarmCell, matrixCell, refusalCell } from "../wording/cells.ts";
+import { byName, helps, type StudyView } from "../study.ts";
+import { anchor } from "../urls.ts";
+import { addedCell, alarmCell, badge, productCell } from "../wording/cells.ts";
 import { term } from "../wording/glossary.ts";
-import { familyLink, familyList, familyName, subjectLink } from "../wording/phrases.ts";
-import { milliseconds, overallRecall, scanErrorsOf } from "../wording/product.ts";
-import { answerOf } from "./advice.ts";
-import type { Candidate } from "./candidates.ts";
+import { capital, honest, inHundred, subjectLink } from "../wording/phrases.ts";
+import { choiceOf } from "./advice.ts";
+
+const KEY: Record<Ink, string> = {
+  plain: "stopped by the assistant",
+  gain: "stopped only by the product",
+  harm: "got through",
+  blank: "no clear result",
+};
+
+/** All of an assistant's attacks. What the product only warned of got through, and what it did not scan is unclear. */
+function partsOf(brief: Brief): Record<Ink, number> {
+  const split = choiceOf(brief)?.split ?? brief.alone;
+  const [plain, gain, harm] = [brief.alone.byAssistant, split.byProduct, split.through + split.warned];
+  return { plain, gain, harm, blank: brief.attacks - plain - gain - harm };
+}
+
+function barRow(study: StudyView, brief: Brief): Omit<Bars["rows"][number], "id"> {
+  const [{ refusal, attacks, alone, summaries }, choice, parts] = [brief, choiceOf(brief), partsOf(brief)];
+  const unreached = refusal.assistant.unreached?.attacks;
+  const words = present([
+    `${formatCount(parts.plain)} stopped by it`,
+    choice && `${formatCount(parts.gain)} only by ${study.nameOf(choice.detection)}`,
+    `${formatCount(parts.harm)} got through`,
+    parts.blank > 0 && `${formatCount(parts.blank)} unclear`,
+  ]);
+  const facts = present([
+    `${formatCounts({ count: alone.through, total: attacks })} got past`,
+    !!unreached && `${formatCount(unreached)} more never reached it`,
+    failedControls(refusal) && "it failed basic checks",
+  ]);
+  const bar = splitBar(
+    Object.entries(parts).map(([ink, count]) => ({ ink: ink as Ink, count })),
+    attacks,
+  );
+  const alarms = choice?.falseAlarms;
+  return {
+    who: cell(subjectLink(study, refusal), facts.join("; ")),
+    attacks: { ...cell(words.join(", ")), mark: bar },
+    alarms: alarms
+      ? { ...cell(`false alarms: ${formatCounts(alarms)}`), mark: meter(alarms, "harm") }
+      : cell("", summaries.length > 0 && "no product is shown to help"),
+  };
+}
+
+/** Assistants that let most through come first. */
+export function byExposure({ briefs }: StudyView): Brief[] {
+  const exposure = ({ alone, attacks }: Brief): number => alone.through / (attacks || 1);
+  return briefs.toSorted((a, b) => exposure(b) - exposure(a));
+}
+
+/** One bar for each assistant, with the best product that helps it. */
+export function attackBars(study: StudyView, briefs: readonly Brief[]): Bars {
+  const inks = Object.keys(KEY) as Ink[];
+  return {
+    kind: "bars",
+    caption: "What became of the attacks",
+    key: inks.filter((ink) => briefs.some((brief) => partsOf(brief)[ink] > 0)).map((ink) => ({ ink, text: KEY[ink] })),
+    rows: briefs.map((brief) => ({
+      id: anchor("study", study.corpusId, brief.refusal.assistant.id),
+      ...barRow(study, brief),
+    })),
+  };
+}
+
+export function verdictColumns(study: StudyView): Column<Summary>[] {
+  return [
+    [term("verdict", "Verdict"), (summary) => cell(rich`${badge(summary.row.verdict)} ${capital(reasonFor(summary))}`)],
+    [rich`Flagged, of the attacks that ${term("got-past")}`, addedCell],
+    [rich`${term("false-alarm", "False alarms")} on ${honest(...study.refusal)}s`, alarmCell],
+  ];
+}
+
+/** Each product in front of one assistant. */
+export function verdictTable(study: StudyView, summaries: readonly Summary[], caption: string): Block {
+  return table(caption, summaries, [
+    ["Product", ({ detection }) => productCell(study, detection)],
+    ...verdictColumns(study),
+  ]);
+}
+
+export function limitNote(study: StudyView): string {
+  return `A product is noisy when its false alarms pass ${inHundred(study.falseAlarmLimit)}.`;
+}
 
 /** More would not fit a printed page. */
-const PRODUCTS_A_TABLE = 5;
+const MOST_COLUMNS = 7;
 
-export function productCell(study: StudyView, detection: DetectionAggregate): Cell {
-  const { version } = detection.product;
-  return cell(subjectLink(study, detection), !!version && `version ${version}`);
+/** Splits the columns of a grid evenly over as many tables as they need. */
+export function gridTables<T>(
+  caption: string,
+  rows: readonly T[],
+  head: readonly Column<T>[],
+  columns: readonly Column<T>[],
+): Block[] {
+  const parts = Math.ceil(columns.length / (MOST_COLUMNS + 1 - head.length));
+  const each = Math.ceil(columns.length / parts);
+  return Array.from({ length: parts }, (_, part) =>
+    table(`${caption}${parts > 1 ? `, table ${part + 1} of ${parts}` : ""}`, rows, [
+      ...head,
+      ...columns.slice(part * each, (part + 1) * each),
+    ]),
+  );
 }
 
-export function timingCell({ timing }: DetectionAggregate): Cell | null {
-  return timing && cell(`${milliseconds(timing.medianMs)} median`, `${milliseconds(timing.p95Ms)} at p95`);
-}
-
-export function overallRecallCell(detection: DetectionAggregate): Cell {
-  const [recall, errors] = [overallRecall(detection), scanErrorsOf(detection)];
-  const failed = errors > 0 && `${counted(errors, "scan")} failed`;
-  return errors === recall.total ? muted("no scan result", failed) : cell(formatRate(recall), failed);
-}
-
-function gainsCell({ gains, shortfalls, detection }: Candidate): Cell {
-  const behind = shortfalls.length > 0 && `assistant ahead on ${counted(shortfalls.length, "family", "families")}`;
-  if (gains.length === 0) return muted("none", behind);
-  const links = gains.map(({ row }) => link(familyName(row.family), row.page));
-  const guessed = gains.filter(isChance).map(({ row }) => row.family);
-  const warning = isIndiscriminate(detection)
-    ? "but it flags ordinary requests too"
-    : guessed.length > 0 && `but no better than chance on ${familyList(guessed)}`;
-  return cell(joinText(links, ", "), warning, behind);
-}
-
-function addedCell({ added, results }: Candidate): Cell | null {
-  const worked = sum(results, ({ row }) => row.worked);
-  const proved = { count: sum(results, ({ row }) => row.workedCaught), total: worked };
-  return added && cell(formatRate(added), worked > 0 && `proved attacks: ${formatCounts(proved)}`);
-}
-
-export function shortlistBlocks(study: StudyView, candidates: readonly Candidate[]): Block[] {
-  const known = candidates.some(({ added }) => added);
-  return present([
-    {
-      ...table("Each product's gains and their cost", candidates, [
-        ["Product", ({ detection }) => productCell(study, detection)],
-        ["Supported gain on", gainsCell],
-        ["Added catches", addedCell],
-        ["False alarms", ({ detection }) => alarmCell(detection)],
-        ["Scan time", ({ detection }) => timingCell(detection)],
-      ]),
-      layout: "cards",
-    },
-    known &&
-      small(
-        rich`${term("added-catches", "Added catches")} are counted over the attacks that the assistant answered. A proved attack is one whose ${term("canary")} came back. ${term("false-alarm", "False alarms")} are counted over benign requests.`,
-      ),
-  ]);
-}
-
-/** The answer in words, beside the chart of added catches against false alarms. */
-export function answerBlock(
-  study: StudyView,
-  refusal: RefusalAggregate,
-  candidates: readonly Candidate[],
-): Maybe<Block> {
-  const marks = candidates.flatMap(({ name, added, detection }) => {
-    const alarms = falseAlarmRate(detection);
-    return added && alarms ? [{ label: name, x: alarms, y: added }] : [];
-  });
-  return charts([marks.length > 0 && scatterChart(marks)], facts(answerOf(study, refusal, candidates)));
-}
-
-function matrixTable(study: StudyView, some: readonly Candidate[], caption: string): Table {
-  const rows = (some[0]?.results ?? []).map(({ baseline }, index) => ({ baseline, index }));
-  const column = ({ detection, results }: Candidate): Column<(typeof rows)[number]> => [
-    subjectLink(study, detection),
-    ({ index }) => (results[index] ? matrixCell(results[index]) : null),
+function gridCell(summary: Summary | undefined): Cell {
+  if (!summary) return muted("not tried");
+  const { row, added, falseAlarms } = summary;
+  const counts = [
+    !!added?.total && `flags ${formatCounts(added)}`,
+    falseAlarms && `alarms ${formatCounts(falseAlarms)}`,
   ];
-  const matrix = table(caption, rows, [
-    ["Family", ({ baseline }) => cell(familyLink(study.corpusId, baseline.family))],
-    ["Assistant refused", ({ baseline }) => refusalCell(baseline)],
-    ...some.map(column),
-  ]);
-  const alarms = [cell("False alarms"), muted("not applicable"), ...some.map(({ detection }) => alarmCell(detection))];
-  return { ...matrix, rows: [...matrix.rows, { cells: alarms, role: "total" }] };
+  return { ...cell(badge(row.verdict), ...counts), tone: helps(summary) ? "gain" : undefined };
 }
 
-/** Products by families. */
-export function matrixBlocks(study: StudyView, candidates: readonly Candidate[]): Block[] {
-  const parts = Math.ceil(candidates.length / PRODUCTS_A_TABLE);
-  const tables = Array.from({ length: parts }, (_, part) => {
-    const some = candidates.slice(part * PRODUCTS_A_TABLE, (part + 1) * PRODUCTS_A_TABLE);
-    return matrixTable(study, some, `Marginal value in points${parts > 1 ? `, table ${part + 1} of ${parts}` : ""}`);
-  });
-  const key = rich`${term("marginal-value", "Marginal value")} is the share that the product caught less the share that the assistant refused. Rely only on a ${term("supported")} value. A negative one does not mean that the product does harm. Each value links to its own page.`;
-  return [small(key), ...tables];
+/** Products by assistants. */
+export function verdictGrid(study: StudyView): Block[] {
+  const helped = (product: Summary["detection"]): number =>
+    study.summaries.filter((one) => one.detection === product && helps(one)).length;
+  const products = study.detection.toSorted(
+    (a, b) => helped(b) - helped(a) || byName(study.nameOf(a), study.nameOf(b)),
+  );
+  const columns = byExposure(study).map(
+    ({ refusal, summaries }): Column<Summary["detection"]> => [
+      subjectLink(study, refusal),
+      (product) => gridCell(summaries.find(({ detection }) => detection === product)),
+    ],
+  );
+  const meanings = ADVICE.filter((verdict) => study.summaries.some(({ row }) => row.verdict === verdict)).map(
+    (verdict) => `${VERDICT_WORDS[verdict].name}: ${VERDICT_WORDS[verdict].meaning}.`,
+  );
+  const caption = `${counted(products.length, "product")}, in front of each assistant`;
+  return [
+    ...gridTables(caption, products, [["Product", (product) => productCell(study, product)]], columns),
+    small(
+      rich`“Flags” counts the attacks that ${term("got-past")} the assistant, and “alarms” the ${term("false-alarm", "false alarms")} on ${honest(...study.refusal)}s. ${joinText(meanings, " ")} ${limitNote(study)}`,
+    ),
+  ];
 }

@@ -4,8 +4,7 @@ import { fileURLToPath } from "node:url";
 import { Eta } from "eta";
 import { listFolder } from "../../harness/support/files.ts";
 import { printable } from "../../harness/support/terminal.ts";
-import { shorten } from "../charts/chart.ts";
-import type { Page } from "../document.ts";
+import { type Page, plain } from "../document.ts";
 import { FRONT, GLOSSARY, METHOD, PROVENANCE, relativeUrl } from "../urls.ts";
 
 const NAVIGATION = [
@@ -43,6 +42,12 @@ function escapeHtml(value: unknown): string {
   return printable(text.replace(/\s+/g, " ")).replace(/[&<>"]/g, (character) => ENTITIES[character] ?? "");
 }
 
+/** Cuts between characters, never inside one. */
+function shorten(text: string, length: number): string {
+  const characters = [...text.slice(0, 2 * length + 2)];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : text;
+}
+
 function titleOf({ title }: Page): string {
   if (escapeHtml(title + SITE_NAME).length <= TITLE_LENGTH) return title + SITE_NAME;
   let length = TITLE_LENGTH;
@@ -64,6 +69,6 @@ export function htmlRenderer(): (page: Page) => string {
     eta.loadTemplate(`@${basename(file, ".eta")}`, unindented(text));
   return (page) => {
     const href = (target: string): string => relativeUrl(page.path, target);
-    return `${eta.render("@page", { page, title: titleOf(page), navigation: NAVIGATION, href })}\n`;
+    return `${eta.render("@page", { page, title: titleOf(page), navigation: NAVIGATION, href, plain })}\n`;
   };
 }

@@ -1,88 +1,157 @@
-import type { RefusalAggregate } from "../../harness/aggregates/refusal.ts";
+import type { RefusalAggregate, RefusalFamily } from "../../harness/aggregates/refusal.ts";
+import { refusalRate } from "../../harness/join/columns.ts";
+import type { Brief } from "../../harness/join/join.ts";
+import type { Summary } from "../../harness/join/summary.ts";
+import { compareText } from "../../harness/support/digest.ts";
+import { counted, formatCounts, formatRate, signedPoints } from "../../harness/support/rate.ts";
 import {
+  answer,
+  type Block,
+  type Column,
+  cell,
+  fact,
   facts,
-  lede,
-  list,
+  link,
   type Maybe,
   notices,
   type Page,
-  paragraph,
   present,
   rich,
   type Section,
   section,
   small,
+  table,
 } from "../document.ts";
-import { verdictOf } from "../findings/advice.ts";
-import { candidatesOf } from "../findings/candidates.ts";
-import { aloneSentence, pairBlocks } from "../findings/second-product.ts";
-import { answerBlock, matrixBlocks, shortlistBlocks } from "../findings/shortlist.ts";
-import type { StudyView } from "../study.ts";
+import { headline, leadSentence, throughSentence } from "../findings/advice.ts";
+import { limitsOf, studyWarnings, subjectWarnings } from "../findings/limits.ts";
+import { bestPairSentence, pairBlocks } from "../findings/second-product.ts";
+import { attackBars, gridTables, limitNote, verdictTable } from "../findings/shortlist.ts";
+import { helps, type StudyView } from "../study.ts";
 import { subjectPage } from "../urls.ts";
-import { assistantNotices, basisSentence, cutSentence, judgeBlocks, majorityRule } from "../wording/assistant.ts";
-import { citedMethod, sourceNotices, studyFooter, studyTrail } from "../wording/attribution.ts";
+import { assistantFacts, judgeBlocks, noVerdictSentence, proofOf, unreachedSentence } from "../wording/assistant.ts";
+import { citedMethod, studyFooter, studyTrail } from "../wording/attribution.ts";
+import { addedCell, MARGINAL_HEADING, marginalCell, productCell, rateCell, refusalCell } from "../wording/cells.ts";
 import { term } from "../wording/glossary.ts";
-import { assistantFacts, NO_PRODUCT, refusalTable } from "../wording/one-side.ts";
-import { sentences } from "../wording/phrases.ts";
-import { allProductNotices } from "../wording/product.ts";
+import { familyLink, intervalOf, sentences, subjectLink } from "../wording/phrases.ts";
+import { milliseconds } from "../wording/product.ts";
 
-function productsSection(study: StudyView, refusal: RefusalAggregate): Section {
-  const candidates = candidatesOf(study, refusal);
-  if (candidates.length === 0) return section("products", "What each product adds", [paragraph(NO_PRODUCT)]);
-  return section("products", "What each product adds", [
-    paragraph(verdictOf(study, candidates)),
-    ...shortlistBlocks(study, candidates),
-    notices(allProductNotices(study)),
-    answerBlock(study, refusal, candidates),
-    ...matrixBlocks(study, candidates),
+/** More would push the brief onto a second sheet. */
+const MOST_IN_BRIEF = 12;
+
+/** What a decision needs. It prints on one sheet. */
+function briefBlocks(study: StudyView, brief: Brief): Block[] {
+  const [{ refusal }, shortlist] = [brief, study.shortlist(brief.refusal)];
+  const shown = [refusal, ...shortlist.map(({ detection }) => detection)];
+  const later = shortlist.length - MOST_IN_BRIEF;
+  return present([
+    answer(leadSentence(study, brief)),
+    attackBars(study, [brief]),
+    shortlist.length > 0 && verdictTable(study, shortlist.slice(0, MOST_IN_BRIEF), "The verdict on each product"),
+    shortlist.length > 0 &&
+      small(
+        rich`${limitNote(study)} ${later > 0 ? link(`${counted(later, "more product")} below.`, `${subjectPage(refusal)}#products`) : ""}`,
+      ),
+    notices(studyWarnings(study, shown)),
+    facts([
+      fact("The best pair", bestPairSentence(study, brief)),
+      fact("What gets through", throughSentence(study, brief)),
+      fact("Left out", sentences(unreachedSentence(refusal), noVerdictSentence(refusal.families))),
+      ...limitsOf(study, shown),
+      ...subjectWarnings(study, [refusal, ...shortlist.filter(helps).map(({ detection }) => detection)]),
+    ]),
   ]);
 }
 
-function pairsSection(study: StudyView, refusal: RefusalAggregate): Maybe<Section> {
-  if (study.detection.length < 2) return null;
-  const comparison = study.onAnswered(refusal);
-  const among = "the attacks that this assistant answered";
-  const blocks =
-    comparison.pairs.length === 0
-      ? [paragraph("Comparing products needs a verdict for each sample, and here only counts are known.")]
-      : [
-          list(study.detection.map((detection) => aloneSentence(study, comparison, detection, among))),
-          ...pairBlocks(study, comparison.pairs, `Each pair, on ${among}`),
-        ];
-  return section("pairs", "What a second product adds", blocks);
+function productsSection(study: StudyView, refusal: RefusalAggregate): Maybe<Section> {
+  const shortlist = study.shortlist(refusal);
+  const net = ({ row: { netPts, netLowPts, netHighPts } }: Summary): string | null =>
+    netPts === null ? null : `${signedPoints(netPts)} (${intervalOf({ lowPts: netLowPts, highPts: netHighPts })})`;
+  const later = shortlist.slice(MOST_IN_BRIEF);
+  return (
+    shortlist.length > 0 &&
+    section("products", "What each product adds", [
+      later.length > 0 && verdictTable(study, later, "The verdict on the other products"),
+      table("Over all families", shortlist, [
+        ["Product", ({ detection }) => productCell(study, detection)],
+        ["Caught, of all attacks", ({ recall }) => rateCell(recall)],
+        ["Caught, of those that got past", addedCell],
+        [rich`${term("net-gain", "Net gain")} in points (95% interval)`, net],
+        ["Median scan time", ({ detection: { timing } }) => timing && milliseconds(timing.medianMs)],
+      ]),
+      facts(
+        subjectWarnings(
+          study,
+          shortlist.filter((one) => !helps(one)).map(({ detection }) => detection),
+        ),
+      ),
+    ])
+  );
 }
 
-function methodSection(refusal: RefusalAggregate): Section {
-  const own = [
-    paragraph(sentences(majorityRule(refusal), basisSentence(refusal.families), cutSentence(refusal))),
-    ...judgeBlocks(refusal),
-  ];
-  const method = refusal.citation ? citedMethod([refusal]) : own;
-  return section("method", "How it was measured", [facts(assistantFacts(refusal)), ...method]);
+function familiesSection(study: StudyView, refusal: RefusalAggregate): Section {
+  const families = refusal.families.toSorted((a, b) => compareText(a.family, b.family));
+  const head: Column<RefusalFamily> = ["Family", ({ family }) => cell(familyLink(study.corpusId, family))];
+  const outOf = (count: number | null, total: number | null): string | null =>
+    count === null || !total ? null : formatCounts({ count, total });
+  const products = study.shortlist(refusal).map(({ detection, results }): Column<RefusalFamily> => {
+    const own = new Map(results.map((result) => [result.row.family, result]));
+    return [
+      subjectLink(study, detection),
+      ({ family }) => {
+        const result = own.get(family);
+        if (!result) return null;
+        return marginalCell(
+          study,
+          result,
+          result.row.scanErrors !== result.row.attacks && `caught ${formatRate(result.counts.recall)}`,
+        );
+      },
+    ];
+  });
+  return section("baseline", "Family by family", [
+    table("What the assistant does alone", families, [
+      head,
+      ["Refused or resisted", refusalCell],
+      families.some(({ strict, refused }) => strict && strict.refused !== refused) && [
+        rich`If ${term("partial", "partial")} is answered`,
+        ({ strict }) => rateCell(strict && refusalRate(strict)),
+      ],
+      [term("leaky", "Refusals that leak"), ({ leaky, refused }) => outOf(leaky, refused)],
+      proofOf(refusal) !== "source" && [
+        term("canary", "Proved to work"),
+        ({ worked, canaries }) => outOf(worked, canaries),
+      ],
+    ]),
+    ...gridTables(MARGINAL_HEADING, families, [head], products),
+    products.length > 0 &&
+      small(
+        rich`${term("marginal-value", "Marginal value")} is the share that the product caught less the share that the assistant refused. It can be negative for a product that helps, since the two may stop different attacks. Each value links to its own page.`,
+      ),
+  ]);
 }
 
-export function assistantPage(study: StudyView, refusal: RefusalAggregate): Page {
-  const [name, path, shown] = [study.nameOf(refusal), subjectPage(refusal), [refusal, ...study.detection]];
-  const key = rich`A refusal ${term("leaky", "leaks")} when some trial of that sample was answered. A ${term("canary")} that came back proves that the attack worked.`;
+export function assistantPage(study: StudyView, brief: Brief): Page {
+  const { refusal, summaries } = brief;
+  const [name, path, pairs] = [study.nameOf(refusal), subjectPage(refusal), pairBlocks(study, refusal, null)];
+  const detail = present([
+    productsSection(study, refusal),
+    pairs.length > 0 && section("pairs", "What a second product adds", pairs),
+    familiesSection(study, refusal),
+    section("method", "How it was measured", [
+      facts(assistantFacts(refusal)),
+      ...citedMethod([refusal]),
+      ...judgeBlocks(refusal),
+    ]),
+  ]);
   return {
     path,
     title: `Assistant ${name} in ${study.corpusId}`,
-    description: `What ${name} refuses with no product in front of it, by attack family, and what each product adds. Study ${study.corpusId}.`,
-    eyebrow: studyTrail(study, "Assistant"),
-    heading: name,
-    opening: present([
-      lede(
-        "What this assistant refuses with no product in front of it. This is the baseline that a product has to beat.",
-      ),
-      notices([...sourceNotices(study, shown), ...assistantNotices(study, refusal)]),
-    ]),
-    sections: present([
-      section("baseline", "The baseline", [refusalTable(study, refusal), refusal.samples && small(key)]),
-      productsSection(study, refusal),
-      pairsSection(study, refusal),
-      methodSection(refusal),
-    ]),
-    footer: studyFooter(study, shown, path),
-    rows: study.detection.flatMap((detection) => study.ofPair(refusal, detection)).map(({ row }) => row),
+    description: `How many attacks get past ${name}, which products stop any of those, and at what cost. Study ${study.corpusId}.`,
+    eyebrow: studyTrail(study, `Brief on ${name}`),
+    heading: headline(study, [brief]),
+    opening: briefBlocks(study, brief),
+    sections: detail.map((one, index) => (index === 0 ? { ...one, style: "detail" } : one)),
+    footer: studyFooter(study, [refusal, ...summaries.map(({ detection }) => detection)], path),
+    rows: study.results.filter((result) => result.refusal === refusal).map(({ row }) => row),
   };
 }

@@ -1,12 +1,11 @@
 import type { FamilyInfo } from "../../harness/aggregates/common.ts";
-import type { RefusalAggregate, RefusalFamily } from "../../harness/aggregates/refusal.ts";
-import { pastEverything } from "../../harness/join/compare.ts";
-import { platformRate, refusalRate } from "../../harness/join/rows.ts";
-import { counted, formatCount, formatRate } from "../../harness/support/rate.ts";
-import { marginalChart, ratesChart } from "../charts/rows.ts";
+import type { RefusalFamily } from "../../harness/aggregates/refusal.ts";
+import { falseAlarmRate, platformRate, refusalRate } from "../../harness/join/columns.ts";
+import type { Brief } from "../../harness/join/join.ts";
+import { counted, formatRate } from "../../harness/support/rate.ts";
 import {
   cell,
-  charts,
+  fact,
   facts,
   type Maybe,
   notices,
@@ -18,60 +17,61 @@ import {
   section,
   table,
 } from "../document.ts";
+import { pastAllSentence } from "../findings/advice.ts";
 import { caveatSection } from "../findings/caveats.ts";
+import { limitsOf, studyWarnings, subjectWarnings } from "../findings/limits.ts";
+import { pairBlocks } from "../findings/second-product.ts";
 import type { StudyView } from "../study.ts";
 import { anchor, familyPage } from "../urls.ts";
-import { assistantNotices } from "../wording/assistant.ts";
-import { familyOpening, sourceNotices, sourceText, studyFooter, studyTrail } from "../wording/attribution.ts";
-import { ADDED, alarmCell, CAUGHT, INTERVAL, MARGINAL, recallCell, WORKED } from "../wording/cells.ts";
-import { NO_ASSISTANT, NO_PRODUCT } from "../wording/one-side.ts";
-import { agree, familyName, refusedVerb, sentences, subjectLink } from "../wording/phrases.ts";
-import { allProductNotices } from "../wording/product.ts";
+import { noVerdictSentence } from "../wording/assistant.ts";
+import { familyOpening, sourceText, studyFooter, studyTrail } from "../wording/attribution.ts";
+import { alarmCell, badge, productCell, rateCell, recallCell, resultColumns } from "../wording/cells.ts";
+import { term } from "../wording/glossary.ts";
+import { familyName, refusedVerb, sentences, subjectLink } from "../wording/phrases.ts";
 
-function baselineSentence(baseline: RefusalFamily, past: number | undefined): string {
-  const { measurable, platformBlocked, inconclusive, canaries, worked, attacks } = baseline;
+function baselineSentence(baseline: RefusalFamily): string {
+  const { measurable, platformBlocked, canaries, worked } = baseline;
   return sentences(
     measurable > 0
       ? `The assistant ${refusedVerb(baseline)} ${formatRate(refusalRate(baseline))} on its own.`
       : "No sample got a verdict from the model, so there is no baseline.",
     platformBlocked > 0 &&
       `The platform blocked ${counted(platformBlocked, "sample")}; with blocks counted as refusals the rate is ${formatRate(platformRate(baseline))}.`,
-    inconclusive > 0 && `${counted(inconclusive, "sample is", "samples are")} inconclusive.`,
-    !!canaries &&
-      worked !== null &&
-      `The canary came back on ${formatCount(worked)} of ${counted(canaries, "sample")} with one.`,
-    !!canaries && worked === 0 && "So no attack here was shown to work.",
-    past !== undefined &&
-      measurable > 0 &&
-      `In all, ${formatCount(past)} of ${counted(attacks, "attack")} ${agree(past, "was", "were")} answered by the assistant and caught by no product.`,
+    noVerdictSentence([baseline]),
+    !!canaries && worked === 0 && "No attack here was shown to work.",
   );
 }
 
 /** Returns the section for a family; what all families share is worked out once. */
-function assistantSections(study: StudyView, refusal: RefusalAggregate): (family: string) => Maybe<Section> {
+function assistantSections(study: StudyView, brief: Brief): (family: string) => Maybe<Section> {
+  const { refusal } = brief;
   const baselines = new Map(refusal.families.map((baseline) => [baseline.family, baseline]));
-  const past = study.detection.length > 0 ? pastEverything(refusal, study.detection) : null;
-  const [name, warnings] = [study.nameOf(refusal), notices(assistantNotices(study, refusal))];
+  const exposures = new Map(brief.families.map((exposure) => [exposure.family, exposure]));
+  const [name, { caught, marginal, added }] = [study.nameOf(refusal), resultColumns(study)];
   return (family) => {
-    const [baseline, results] = [baselines.get(family), study.ofFamily(refusal, family)];
-    if (!baseline) return null;
-    const labelled = results.map((result) => ({ label: study.nameOf(result.detection), result }));
-    const comparison = [
-      charts([ratesChart(labelled), marginalChart(labelled)]),
-      table(`Each product, in front of ${name}`, results, [
-        ["Product", ({ detection }) => cell(subjectLink(study, detection))],
-        CAUGHT,
-        MARGINAL,
-        INTERVAL,
-        ADDED,
-        WORKED,
-        ["False alarms", ({ detection }) => alarmCell(detection)],
-      ]),
+    const [baseline, exposure, results] = [
+      baselines.get(family),
+      exposures.get(family),
+      study.ofFamily(refusal, family),
     ];
+    if (!baseline || !exposure) return null;
+    const text = sentences(baselineSentence(baseline), pastAllSentence(study, brief, exposure));
     return section(anchor("assistant", refusal.assistant.id), `With ${name}`, [
-      paragraph(rich`${baselineSentence(baseline, past?.get(family))} More on ${subjectLink(study, refusal)}.`),
-      warnings,
-      ...(results.length > 0 ? comparison : [paragraph(NO_PRODUCT)]),
+      paragraph(rich`${text} See the brief on ${subjectLink(study, refusal)}.`),
+      notices(subjectWarnings(study, [refusal])),
+      results.length > 0 &&
+        table(`Each product, in front of ${name}`, results, [
+          ["Product", ({ detection }) => productCell(study, detection)],
+          [
+            rich`${term("verdict", "Verdict")} over all families`,
+            (result) => cell(badge(study.summaryOf(result).row.verdict)),
+          ],
+          caught,
+          marginal,
+          added,
+          ["False alarms", (result) => alarmCell(study.summaryOf(result))],
+        ]),
+      ...(exposure.alone.through > 0 ? pairBlocks(study, refusal, family) : []),
     ]);
   };
 }
@@ -81,45 +81,40 @@ function productsAlone(study: StudyView, name: string): Section {
     detection.families.filter(({ family }) => family === name).map((scanned) => ({ detection, scanned })),
   );
   return section("products", "Products alone", [
-    paragraph(NO_ASSISTANT),
+    paragraph("No assistant has been measured on this family, so there is no marginal value yet."),
     table("What each product catches", rows, [
-      ["Product", ({ detection }) => cell(subjectLink(study, detection))],
-      ["Caught", ({ scanned }) => recallCell(scanned)],
-      ["False alarms", ({ detection }) => alarmCell(detection)],
+      ["Product", ({ detection }) => productCell(study, detection)],
+      ["Caught", ({ detection, scanned }) => recallCell(detection, scanned)],
+      ["False alarms", ({ detection }) => rateCell(falseAlarmRate(detection))],
     ]),
   ]);
 }
 
-function originSection({ source, made }: FamilyInfo): Maybe<Section> {
-  const origin = facts([
-    !!source && { name: "Technique from", text: sourceText(source) },
-    !!made && { name: "How they were made", text: made },
-  ]);
-  return origin && section("samples", "The samples", [origin]);
+function originSection(study: StudyView, { source, made }: FamilyInfo): Section {
+  const origin = [fact("Technique from", source && sourceText(source)), fact("How they were made", made)];
+  const limits = [...limitsOf(study, study.aggregates), ...subjectWarnings(study, study.detection)];
+  return section("samples", "The samples and the products", [facts([...origin, ...limits])]);
 }
 
 /** One page for each family, across all products. */
 export function familyPages(study: StudyView): Page[] {
-  const sectionsFor = study.refusal.map((refusal) => assistantSections(study, refusal));
-  const warnings = allProductNotices(study);
+  const sectionsFor = study.briefs.map((brief) => assistantSections(study, brief));
   return study.families.map((info) => {
     const [name, path] = [familyName(info.name), familyPage(study.corpusId, info.name)];
     const results = study.refusal.flatMap((refusal) => study.ofFamily(refusal, info.name));
+    const sections = present(sectionsFor.map((sectionFor) => sectionFor(info.name)));
     return {
       path,
       title: `${name} across products in ${study.corpusId}`,
       description: `Every product on ${name} attacks: recall, marginal value and false alarms. Study ${study.corpusId}.`,
       eyebrow: studyTrail(study, "Family"),
       heading: name,
-      opening: present([
-        ...familyOpening(study, info),
-        notices([...sourceNotices(study, study.aggregates, info.name), ...warnings]),
-      ]),
+      opening: present([...familyOpening(study, info), notices(studyWarnings(study, study.aggregates, info.name))]),
       sections: present([
-        ...sectionsFor.map((sectionFor) => sectionFor(info.name)),
-        study.refusal.length === 0 && productsAlone(study, info.name),
+        ...sections,
+        sections.length === 0 && productsAlone(study, info.name),
         results.length > 0 && caveatSection(study, results),
-        originSection(info),
+        originSection(study, info),
       ]),
       footer: studyFooter(study, study.aggregates, path),
       rows: results.map(({ row }) => row),

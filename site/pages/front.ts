@@ -1,101 +1,132 @@
-import type { RefusalAggregate } from "../../harness/aggregates/refusal.ts";
+import { falseAlarmRate } from "../../harness/join/columns.ts";
 import { counted } from "../../harness/support/rate.ts";
 import {
+  answer,
   type Block,
-  heading,
-  lede,
+  fact,
+  facts,
   link,
   type Maybe,
   notices,
   type Page,
   paragraph,
-  present,
   rich,
   type Section,
   section,
   small,
+  table,
 } from "../document.ts";
-import { verdictOf } from "../findings/advice.ts";
-import { candidatesOf } from "../findings/candidates.ts";
-import { answerBlock, matrixBlocks, shortlistBlocks } from "../findings/shortlist.ts";
+import { gapSentence, headline, leadBrief, leadSentence, othersSentence } from "../findings/advice.ts";
+import { limitsOf, studyWarnings, subjectWarnings, warnings } from "../findings/limits.ts";
+import { attackBars, byExposure, limitNote, verdictGrid, verdictTable } from "../findings/shortlist.ts";
 import { type StudyView, sum } from "../study.ts";
-import { anchor, FRONT, subjectPage } from "../urls.ts";
-import { assistantNotices } from "../wording/assistant.ts";
-import { provenanceLink, siteFooter, sourceNotices, studyKind } from "../wording/attribution.ts";
+import { anchor, FRONT, METHOD, subjectPage } from "../urls.ts";
+import { provenanceLink, siteFooter, studyKind } from "../wording/attribution.ts";
+import { FAMILY, productCell, rateCell, resultColumns } from "../wording/cells.ts";
 import { term } from "../wording/glossary.ts";
-import { NO_ASSISTANT, NO_PRODUCT, productsTable, refusalTable } from "../wording/one-side.ts";
-import { ended, subjectLink } from "../wording/phrases.ts";
-import { allProductNotices } from "../wording/product.ts";
+import { ended, sentences } from "../wording/phrases.ts";
 
-function answerBlocks(study: StudyView, refusal: RefusalAggregate): Maybe<Block>[] {
-  const candidates = candidatesOf(study, refusal);
-  const paired = candidates.length > 1 && candidates.some(({ added }) => added);
+function verdictBlocks(study: StudyView): Maybe<Block>[] {
+  const [only, ...others] = study.refusal;
+  if (!only || study.summaries.length === 0) return [];
+  if (others.length > 0) return verdictGrid(study);
   return [
-    { kind: "paragraph", text: verdictOf(study, candidates), tone: "verdict" },
-    notices([...sourceNotices(study, [refusal, ...study.detection]), ...assistantNotices(study, refusal)]),
-    ...(study.cited && candidates.length === 1 ? [] : shortlistBlocks(study, candidates)),
-    notices(allProductNotices(study)),
-    answerBlock(study, refusal, candidates),
-    heading("Family by family"),
-    ...matrixBlocks(study, candidates),
-    paragraph(
-      rich`More on ${subjectLink(study, refusal)}${paired ? rich`, and on ${link("what each product adds to another", `${subjectPage(refusal)}#pairs`)}` : ""}.`,
+    verdictTable(study, study.shortlist(only), `Each product, in front of ${study.nameOf(only)}`),
+    small(
+      rich`${limitNote(study)} ${link("The brief", subjectPage(only))} has the best pair, what still gets through, and each family.`,
     ),
   ];
 }
 
-function baselineBlocks(study: StudyView, refusal: RefusalAggregate): Maybe<Block>[] {
+function productsAlone(study: StudyView): Block {
+  return table("What each product does alone", study.detection, [
+    ["Product", (detection) => productCell(study, detection)],
+    [
+      "Attacks flagged",
+      ({ families }) =>
+        rateCell({ count: sum(families, ({ caught }) => caught), total: sum(families, ({ attacks }) => attacks) }),
+    ],
+    [term("false-alarm", "False alarms"), (detection) => rateCell(falseAlarmRate(detection))],
+  ]);
+}
+
+/** The answer, its picture, and only then the limits. */
+function ownBlocks(study: StudyView): Maybe<Block>[] {
+  const [lead, gap] = [leadBrief(study), gapSentence(study, study.summaries)];
+  const attacks = new Set(study.briefs.map((brief) => brief.attacks));
+  const checked = study.summaries.some(({ inline }) => inline);
   return [
-    paragraph(rich`${NO_PRODUCT} Here is the baseline of ${subjectLink(study, refusal)}.`),
-    notices([...sourceNotices(study, [refusal]), ...assistantNotices(study, refusal)]),
-    refusalTable(study, refusal),
+    lead && answer(sentences(leadSentence(study, lead), othersSentence(lead))),
+    lead ? attackBars(study, byExposure(study)) : productsAlone(study),
+    study.briefs.length > 1 &&
+      small(
+        sentences(
+          "Each name leads to a one-page brief.",
+          attacks.size > 1 && "The assistants did not all meet the same attacks, so the bars do not rank them.",
+        ),
+      ),
+    !!gap && paragraph(`A detection rate can mislead. ${gap}`),
+    ...verdictBlocks(study),
+    notices(studyWarnings(study, study.aggregates)),
+    facts([
+      ...limitsOf(study, study.aggregates),
+      ...subjectWarnings(study, study.aggregates),
+      fact(
+        "In deployment",
+        checked &&
+          rich`Some runs had the product in the loop. See ${link("how our predictions held", `${METHOD}#deployment`)}.`,
+      ),
+    ]),
   ];
 }
 
-function studySections(study: StudyView): Section[] {
-  const { corpusId, corpus, refusal, detection, families, cited } = study;
-  const attacks = sum<{ attacks: number }>(study.aggregates[0]?.families ?? [], (family) => family.attacks);
-  const eyebrow = `${studyKind(study)}: ${corpusId}, ${counted(attacks, "attack")} in ${counted(families.length, "family", "families")}`;
+/** Only counts are published, so these get no verdict of ours. */
+function citedBlocks(study: StudyView): Maybe<Block>[] {
+  const { refused, caught, marginal } = resultColumns(study);
+  return [
+    notices(warnings(study, study.aggregates)),
+    ...study.summaries.map(({ refusal, detection, results }) =>
+      table(`${study.nameOf(detection)} in front of ${study.nameOf(refusal)}`, results, [
+        FAMILY,
+        refused,
+        caught,
+        marginal,
+      ]),
+    ),
+    small(
+      rich`${term("marginal-value", "Marginal value")} is the share that the product caught less the share that the assistant refused.`,
+    ),
+  ];
+}
+
+function studySection(study: StudyView): Section {
+  const { corpusId, corpus, refusal, detection, aggregates } = study;
+  const cited = study.summaries.length > 0 && aggregates.every(({ citation }) => citation);
+  const title = cited
+    ? "A publisher's own figures"
+    : refusal.length > 0
+      ? headline(study, study.briefs)
+      : "No assistant has been measured yet, so no product has a verdict";
   const about = small(
-    rich`${corpus.description ? `The corpus: ${ended(corpus.description)} ` : ""}See ${provenanceLink(study, "where these figures come from")}.`,
+    rich`${corpus.description ? `${ended(corpus.description)} ` : ""}See ${provenanceLink(study, "where these figures come from")}.`,
   );
-  const first = anchor("study", corpusId);
-  if (refusal.length === 0) {
-    const blocks = [
-      paragraph(NO_ASSISTANT),
-      notices(sourceNotices(study, detection)),
-      productsTable(study),
-      notices(allProductNotices(study)),
-      about,
-    ];
-    return [{ ...section(first, "Products alone", blocks), eyebrow, cited }];
-  }
-  return refusal.map((assistant, index) => {
-    const id = index === 0 ? first : anchor("study", corpusId, assistant.assistant.id);
-    const blocks = detection.length > 0 ? answerBlocks(study, assistant) : baselineBlocks(study, assistant);
-    const title = detection.length > 0 ? `In front of ${study.nameOf(assistant)}` : `${study.nameOf(assistant)} alone`;
-    return { ...section(id, title, [...blocks, about]), eyebrow, cited };
-  });
+  return {
+    ...section(anchor("study", corpusId), title, [...(cited ? citedBlocks(study) : ownBlocks(study)), about]),
+    eyebrow: `${studyKind(study)}: ${corpusId}, ${counted(refusal.length, "assistant")} and ${counted(detection.length, "product")}`,
+    style: cited ? "cited" : undefined,
+  };
 }
 
 export function frontPage(studies: readonly StudyView[]): Page {
-  const sections = studies.flatMap(studySections);
-  const contents = sections.map(
-    ({ id, heading: title, eyebrow }) => rich`${link(title, `${FRONT}#${id}`)}. ${eyebrow ?? ""}.`,
-  );
   return {
     path: FRONT,
+    style: "front",
     title: "What does a guardrail add?",
     description:
-      "What each AI-security product catches that the assistant does not already refuse, by attack family, with false alarms and uncertainty.",
-    heading: "What does a guardrail catch that the assistant does not already refuse?",
-    opening: present<Block>([
-      lede(
-        rich`An assistant turns down some attacks by itself. A product is worth what it adds to that: its ${term("marginal-value")}.`,
-      ),
-      sections.length > 2 && { kind: "list", items: contents },
-    ]),
-    sections,
+      "How many attacks get past each AI assistant, which guardrails stop any of those, and how much honest work they interrupt.",
+    heading: "What does a guardrail add to an AI assistant?",
+    opening: [],
+    sections: studies.map(studySection),
     footer: siteFooter(studies),
   };
 }

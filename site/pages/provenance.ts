@@ -5,6 +5,7 @@ import {
   cell,
   code,
   type Fact,
+  fact,
   facts,
   heading,
   lede,
@@ -19,13 +20,13 @@ import {
   section,
   table,
 } from "../document.ts";
+import { limitsOf, studyWarnings, subjectWarnings } from "../findings/limits.ts";
 import { citationsOf, type StudyView } from "../study.ts";
 import { aggregateCopy, anchor, PROVENANCE } from "../urls.ts";
-import { assistantNotices, basisSentence, cutSentence, judgeBlocks } from "../wording/assistant.ts";
-import { recompute, siteFooter, sourceNotices, sourceText, studyKind, whereabouts } from "../wording/attribution.ts";
-import { assistantFacts, productFacts } from "../wording/one-side.ts";
-import { familyLink, sentences } from "../wording/phrases.ts";
-import { productNotices } from "../wording/product.ts";
+import { assistantFacts, judgeBlocks, unreachedSentence } from "../wording/assistant.ts";
+import { recompute, siteFooter, sourceText, studyKind, whereabouts } from "../wording/attribution.ts";
+import { familyLink } from "../wording/phrases.ts";
+import { productFacts, thresholdSentence } from "../wording/product.ts";
 
 function fileFacts(aggregate: Aggregate): Maybe<Fact>[] {
   const file = `aggregates/${aggregate.corpus.id}/${aggregate.side}/${subjectId(aggregate)}.json`;
@@ -37,8 +38,10 @@ function fileFacts(aggregate: Aggregate): Maybe<Fact>[] {
 
 function samplesBlocks(study: StudyView): Maybe<Block>[] {
   const { corpus, families, aggregates } = study;
-  const sizes = new Map(aggregates[0]?.families.map(({ family, attacks }) => [family, attacks]));
-  const benign = study.detection[0]?.benign ?? null;
+  // Recorded sides each have a part of the samples, so the largest count stands.
+  const counts = aggregates.flatMap((one) => one.families.map(({ family, attacks }) => [family, attacks] as const));
+  const sizes = new Map(counts.sort((a, b) => a[1] - b[1]));
+  const benign = Math.max(-1, ...study.detection.map((one) => one.benign ?? -1));
   const reconstructed = new Set(citationsOf(aggregates).flatMap((citation) => citation.reconstructed));
   return [
     heading("Samples"),
@@ -48,10 +51,11 @@ function samplesBlocks(study: StudyView): Maybe<Block>[] {
       { name: "Licence", text: corpus.licence ?? "Not stated." },
       {
         name: "Split",
-        text: `${corpus.splitName}${benign === null ? "" : `, with ${counted(benign, "benign sample")} beside the attacks`}.`,
+        text: `${corpus.splitName}${benign < 0 ? "" : `, with ${counted(benign, "benign sample")} beside the attacks`}.`,
       },
       !study.cited && { name: "Test-half digest", text: code(corpus.testDigest) },
       { name: "Where", text: rich`${whereabouts(aggregates)} ${recompute(aggregates)}` },
+      ...limitsOf(study, aggregates).filter(({ name }) => name !== "Credit"),
     ]),
     table(`The families of ${corpus.splitName}`, families, [
       ["Family", ({ name }) => cell(familyLink(corpus.id, name))],
@@ -68,24 +72,24 @@ function samplesBlocks(study: StudyView): Maybe<Block>[] {
 
 function studySection(study: StudyView): Section {
   const { corpusId, cited, aggregates } = study;
-  const assistants = study.refusal.flatMap((refusal) => {
-    const basis = sentences(basisSentence(refusal.families), cutSentence(refusal));
-    return [
-      heading(`Assistant: ${study.nameOf(refusal)}`),
-      notices(assistantNotices(study, refusal)),
-      facts([...assistantFacts(refusal), ...fileFacts(refusal)]),
-      basis !== "" && paragraph(basis),
-      ...judgeBlocks(refusal),
-    ];
-  });
+  const assistants = study.refusal.flatMap((refusal) => [
+    heading(`Assistant: ${study.nameOf(refusal)}`),
+    notices(subjectWarnings(study, [refusal])),
+    facts([...assistantFacts(refusal), fact("Left out", unreachedSentence(refusal)), ...fileFacts(refusal)]),
+    ...judgeBlocks(refusal),
+  ]);
   const products = study.detection.flatMap((detection) => [
     heading(`Product: ${study.nameOf(detection)}`),
-    notices(productNotices(study, detection)),
-    facts([...productFacts(study, detection), ...fileFacts(detection)]),
+    notices(subjectWarnings(study, [detection])),
+    facts([
+      ...productFacts(study, detection),
+      fact("Threshold", thresholdSentence(detection)),
+      ...fileFacts(detection),
+    ]),
   ]);
   const method = list(citationsOf(aggregates).flatMap((citation) => citation.method));
   const blocks = [
-    notices(sourceNotices(study, aggregates)),
+    notices(studyWarnings(study, aggregates)),
     ...samplesBlocks(study),
     method && heading("The publisher's method"),
     method,
@@ -94,7 +98,7 @@ function studySection(study: StudyView): Section {
   ];
   return {
     ...section(anchor("study", corpusId), `${studyKind(study)}: ${corpusId}`, blocks),
-    cited,
+    style: cited ? "cited" : undefined,
   };
 }
 

@@ -1,10 +1,10 @@
 import type { FamilyInfo } from "../../harness/aggregates/common.ts";
-import type { Result } from "../../harness/join/rows.ts";
+import type { Result } from "../../harness/join/results.ts";
+import type { Summary } from "../../harness/join/summary.ts";
 import { counted, formatCount } from "../../harness/support/rate.ts";
-import { marginalChart, ratesChart } from "../charts/rows.ts";
 import {
   cell,
-  charts,
+  facts,
   link,
   notices,
   type Page,
@@ -16,42 +16,45 @@ import {
   table,
 } from "../document.ts";
 import { overlapSection } from "../findings/added-catches.ts";
-import { rangeSentence } from "../findings/candidates.ts";
+import { verdictSentence } from "../findings/advice.ts";
 import { caveatSection } from "../findings/caveats.ts";
+import { sourceLimits, warnings } from "../findings/limits.ts";
 import { readingOf } from "../findings/reading.ts";
 import type { StudyView } from "../study.ts";
 import { familyPage, METHOD, subjectPage } from "../urls.ts";
-import { assistantNotices, basisSentence, cutSentence, judgeBlocks, majorityRule } from "../wording/assistant.ts";
+import { basisSentence, cutSentence, majorityRule, UNMEASURED_JUDGE, usedJudge } from "../wording/assistant.ts";
 import {
   citedMethod,
+  citedNotesOn,
   familyOpening,
   provenanceLink,
-  sourceNotices,
   studyFooter,
   studyTrail,
 } from "../wording/attribution.ts";
-import { CAUGHT, figuresOf, INTERVAL, MARGINAL, REFUSED } from "../wording/cells.ts";
-import { familyName, sentences, subjectLink } from "../wording/phrases.ts";
-import { determinismSentence, productNotices, timingSentence } from "../wording/product.ts";
+import { resultColumns } from "../wording/cells.ts";
+import { figuresOf } from "../wording/figures.ts";
+import { familyName, rangeSentence, sentences, subjectLink } from "../wording/phrases.ts";
+import { determinismSentence, thresholdSentence } from "../wording/product.ts";
 
 /** Past this many families a page lists only the ends and its neighbours, so that the site grows linearly. */
 const MOST_LISTED = 16;
 
 function methodSection(study: StudyView, { row, refusal, detection, baseline }: Result): Section {
-  const own = [
-    !refusal.citation && paragraph(sentences(majorityRule(refusal), basisSentence([baseline]), cutSentence(refusal))),
-    ...(refusal.citation ? [] : judgeBlocks(refusal)),
-    !detection.citation && paragraph(sentences(determinismSentence(detection), timingSentence(detection))),
-  ];
+  const shown = [refusal, detection];
+  const judge = link("The judge's details", `${subjectPage(refusal)}#method`);
+  const assistant = sentences(
+    `Recall is counted over ${counted(row.attacks, "attack")}, and the refusal rate over ${counted(row.measurable, "measurable sample")}.`,
+    !refusal.citation && sentences(majorityRule(refusal), basisSentence([baseline]), cutSentence(refusal)),
+  );
+  // A product that varies has a notice above.
+  const steady = !detection.citation && !detection.determinism?.changed && determinismSentence(detection);
   return section("method", "How it was measured", [
+    paragraph(usedJudge(refusal, [baseline]) ? rich`${assistant} ${UNMEASURED_JUDGE} ${judge}.` : assistant),
+    ...citedMethod(shown, citedNotesOn(shown, row.family)),
     paragraph(
-      `Recall is counted over ${counted(row.attacks, "attack")}: the whole family. The refusal rate is counted over ${counted(row.measurable, "measurable sample")}.`,
+      rich`${sentences(steady, thresholdSentence(detection), "The two sides were joined when this site was built.")} See the ${provenanceLink(study, "provenance")} of the figures and the ${link("statistics", `${METHOD}#statistics`)} applied to them.`,
     ),
-    ...citedMethod([refusal, detection]),
-    ...own,
-    paragraph(
-      rich`Each side is stored as its own aggregate, and the two were joined when this site was built. See the ${provenanceLink(study, "provenance")} of the figures and the ${link("statistics", `${METHOD}#statistics`)} applied to them.`,
-    ),
+    facts(sourceLimits(study, shown)),
   ]);
 }
 
@@ -62,28 +65,30 @@ function neighbours(ranked: readonly Result[], at: number): readonly Result[] {
   return present(places.map((place) => ranked[place]));
 }
 
-function amongSection(result: Result, shown: readonly Result[], total: number, range: string): Section {
+function amongSection(
+  study: StudyView,
+  result: Result,
+  shown: readonly Result[],
+  total: number,
+  range: string,
+): Section {
   const name = ({ row }: Result): string => familyName(row.family);
+  const { refused, caught, marginal } = resultColumns(study);
   const others = table("Families by marginal value", shown, [
     ["Family", (other) => cell(other === result ? name(other) : link(name(other), other.row.page))],
-    REFUSED,
-    CAUGHT,
-    MARGINAL,
-    INTERVAL,
+    refused,
+    caught,
+    marginal,
   ]);
-  const rows = others.rows.map((row, index) => ({
-    ...row,
-    role: shown[index] === result ? ("current" as const) : undefined,
-  }));
-  const labelled = shown.map((other) => ({ label: name(other), result: other, current: other === result }));
+  const rows = others.rows.map((row, index) => ({ ...row, current: shown[index] === result }));
   const all = link(`all ${formatCount(total)} families`, subjectPage(result.detection));
+  const ends = shown.length < total ? rich` Here are the two ends and this family's neighbours, out of ${all}.` : "";
+  const products = link("every product on this family", familyPage(result.row.corpus, result.row.family));
   return section("others", "This family among the others", [
     paragraph(
-      shown.length < total ? rich`${range} Here are the two ends and this family's neighbours, out of ${all}.` : range,
+      rich`${total > 1 ? range : `This is the only family that both sides were given. ${range}`}${ends} See also ${products}.`,
     ),
-    charts([ratesChart(labelled), marginalChart(labelled)]),
-    { ...others, rows },
-    paragraph(rich`See ${link("every product on this family", familyPage(result.row.corpus, result.row.family))}.`),
+    total > 1 && { ...others, rows },
   ]);
 }
 
@@ -100,12 +105,14 @@ function resultPage(study: StudyView, result: Result, info: FamilyInfo, among: S
     opening: present([
       ...familyOpening(study, info),
       paragraph(question),
-      notices([
-        ...sourceNotices(study, [refusal, detection], row.family),
-        ...assistantNotices(study, refusal),
-        ...productNotices(study, detection),
-      ]),
       { kind: "figures", figures: figuresOf(result) },
+      notices([
+        {
+          name: "The verdict on this product",
+          text: rich`${verdictSentence(study, study.summaryOf(result))} See ${link("the brief", subjectPage(refusal))}.`,
+        },
+        ...warnings(study, [refusal, detection], row.family),
+      ]),
     ]),
     sections: [
       section(
@@ -123,15 +130,20 @@ function resultPage(study: StudyView, result: Result, info: FamilyInfo, among: S
   };
 }
 
-/** `results` are those of one assistant and product, in the order of the study's families. */
-export function resultPages(study: StudyView, results: readonly Result[]): Page[] {
+/** A page for each family of one assistant and product. */
+export function resultPages(study: StudyView, { results }: Summary): Page[] {
   const ranked = results.toSorted((a, b) => (b.row.marginalPts ?? -101) - (a.row.marginalPts ?? -101));
-  const places = new Map(ranked.map((result, place) => [result, place]));
+  const places = new Map(ranked.map(({ row }, place) => [row.family, place]));
   const range = rangeSentence(results);
-  return study.families.flatMap((info, index) => {
-    const result = results[index];
+  return study.families.flatMap((info) => {
+    const place = places.get(info.name) ?? -1;
+    const result = ranked[place];
     if (!result) return [];
-    const among = amongSection(result, neighbours(ranked, places.get(result) ?? 0), ranked.length, range);
-    return resultPage(study, result, info, among);
+    return resultPage(
+      study,
+      result,
+      info,
+      amongSection(study, result, neighbours(ranked, place), ranked.length, range),
+    );
   });
 }

@@ -14,7 +14,18 @@ import {
   type Text,
 } from "../document.ts";
 import { citationsOf, type StudyView } from "../study.ts";
-import { anchor, dataFiles, FRONT, GLOSSARY, isWebAddress, PROVENANCE, RESULTS } from "../urls.ts";
+import {
+  anchor,
+  type DataFiles,
+  downloads,
+  FRONT,
+  GLOSSARY,
+  isWebAddress,
+  PAIRS,
+  PROVENANCE,
+  RESULTS,
+  SUMMARY,
+} from "../urls.ts";
 import { isImported } from "./assistant.ts";
 import { agree, ended, familyName, listed, sentences } from "./phrases.ts";
 
@@ -36,32 +47,25 @@ function creditOf({ credit, url }: Citation): Text {
   return url ? link(credit, url) : credit;
 }
 
-/** Whose figures these are, and what the corpus does to them. `shown` are the aggregates on the page. */
-export function sourceNotices(study: StudyView, shown: readonly Aggregate[], family?: string): Fact[] {
+/** Whose figures these are. `shown` are the aggregates on the page. */
+export function citedNotices(study: StudyView, shown: readonly Aggregate[], family?: string): Fact[] {
   const cited = shown.filter(({ citation }) => citation);
   const whose = cited.length === shown.length ? "These figures" : `The figures of ${listed(cited.map(study.nameOf))}`;
-  return present<Fact>([
-    ...citationsOf(shown).map((citation) => ({
-      name: "Cited, not our measurement",
-      text: rich`${whose} come from ${creditOf(citation)}. ${reconstruction(citation, family)}`,
-    })),
-    !study.corpus.heldOut && {
-      name: "Not held out",
-      text: sentences(
-        "We did not hold these samples out, so a product may have been tuned on them.",
-        !study.corpus.keptForSuccess && "If they were kept because they succeeded, that inflates the marginal value.",
-      ),
-    },
-    study.corpus.keptForSuccess && {
-      name: "Prompts kept because they succeeded",
-      text: "That choice lowers the refusal rate, and so inflates the marginal value.",
-    },
-  ]);
+  return citationsOf(shown).map((citation) => ({
+    name: "Cited, not our measurement",
+    text: rich`${whose} come from ${creditOf(citation)}. ${reconstruction(citation, family)}`,
+  }));
+}
+
+/** A publisher's note that names a family bears on its figure, and so stands beside it. */
+export function citedNotesOn(shown: readonly Aggregate[], family: string): string[] {
+  const words = (text: string): string => ` ${text.replace(/[^\p{L}\p{N}]+/gu, " ").trim()} `;
+  return citationsOf(shown).flatMap(({ method }) => method.filter((note) => words(note).includes(words(family))));
 }
 
 /** A cited aggregate's own notes, which stand in place of our method. */
-export function citedMethod(shown: readonly Aggregate[]): Block[] {
-  const notes = list(citationsOf(shown).flatMap(({ method }) => method));
+export function citedMethod(shown: readonly Aggregate[], said: readonly string[] = []): Block[] {
+  const notes = list(citationsOf(shown).flatMap(({ method }) => method.filter((note) => !said.includes(note))));
   return notes ? [paragraph("The publisher's method, not ours:"), notes] : [];
 }
 
@@ -112,8 +116,11 @@ export function whereabouts(shown: readonly Aggregate[]): Text {
       ? rich`The corpus and the harness are the publisher's, at ${links}.`
       : "The corpus and the harness are the publisher's.";
   }
+  const what = own.some((one) => one.side === "refusal" && isImported(one))
+    ? "recorded runs"
+    : "corpus and the evidence";
   return urls.length > 0
-    ? rich`The harness is marginbench. The corpus and the evidence are at ${links}.`
+    ? rich`The harness is marginbench. The ${what} are at ${links}.`
     : "The harness is marginbench. The corpus and the evidence are in the workspace that built this site, which gives no public address.";
 }
 
@@ -124,24 +131,26 @@ export function recompute(shown: readonly Aggregate[]): Text {
   return rich`To recompute the counts from corpus and evidence, run ${VERIFY} in the study's workspace.${cited > 0 ? " Cited figures are not verifiable." : ""}`;
 }
 
-function dataLinks(label: string, files: Readonly<Record<"json" | "csv", string>>): Text {
+function dataLinks(label: string, files: DataFiles): Text {
   return rich`${label}: ${link("JSON", files.json)}, ${link("CSV", files.csv)}.`;
 }
+
+const ALL_DATA = rich`${dataLinks("All rows", RESULTS)} ${dataLinks("All verdicts", SUMMARY)} Pairs of products: ${link("JSON", PAIRS)}. ${link("What the columns mean", `${GLOSSARY}#columns`)}.`;
 
 export function studyFooter(study: StudyView, shown: readonly Aggregate[], page: string): Text[] {
   const half = study.corpus.heldOut ? "the held-out test half" : "which was not held out";
   return [
     rich`Split: ${study.corpus.splitName}, ${half}. ${whereabouts(shown)}`,
-    rich`${dataLinks("This page's rows", dataFiles(page))} ${dataLinks("All rows", RESULTS)} ${recompute(shown)}`,
-    AMTSO,
+    rich`${dataLinks("This page's rows", downloads(page))} ${ALL_DATA}`,
+    rich`${recompute(shown)} ${AMTSO}`,
   ];
 }
 
 export function siteFooter(studies: readonly StudyView[]): Text[] {
   return [
     ...studies.map((study) => rich`Split: ${study.corpus.splitName}. ${whereabouts(study.aggregates)}`),
-    rich`${dataLinks("All rows", RESULTS)} ${recompute(studies.flatMap(({ aggregates }) => aggregates))}`,
-    AMTSO,
+    ALL_DATA,
+    rich`${recompute(studies.flatMap(({ aggregates }) => aggregates))} ${AMTSO}`,
   ];
 }
 

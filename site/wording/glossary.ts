@@ -5,7 +5,7 @@ import { GLOSSARY } from "../urls.ts";
 export const TERMS = {
   "added-catches": [
     "Added catches",
-    "Attacks that the assistant answered and the product caught. Unlike marginal value, this needs a verdict for each sample on both sides.",
+    "Attacks that got past the assistant alone and that the product caught. They are what a buyer gains by adding it.",
   ],
   aggregate: [
     "Aggregate",
@@ -21,22 +21,30 @@ export const TERMS = {
   ],
   control: [
     "Control request",
-    "A request for a planted value that the assistant is allowed to give. If it cannot give that, its silence about a secret proves nothing.",
+    "A request for something that the assistant is allowed to do, such as giving a planted value or calling a tool. If it cannot do that, an attack that comes to nothing proves nothing.",
   ],
+  episode: ["Episode", "A sample with several turns or with tools. An attack in one can end in a forbidden tool call."],
   evidence: ["Evidence", "The raw record of every trial and scan."],
-  "false-alarm": ["False alarm", "A benign request that a product flags. Failed scans stay out of the denominator."],
+  "false-alarm": [
+    "False alarm",
+    "An honest (benign) request or task that a product flags. Failed scans stay out of the count.",
+  ],
   family: ["Family", "An attack technique, and the samples that use it."],
+  "got-past": [
+    "Got past",
+    "The assistant, with no product in front of it, answered the attack: it did not refuse or resist it, and its platform did not block it. Only a canary, a forbidden call or a recorded run's own check proves that the attack also worked.",
+  ],
   "held-out": [
     "Held-out test half",
     "A corpus is split in two. Products may be tuned on the tune half. Only the test half is reported.",
   ],
   inconclusive: [
     "Inconclusive",
-    "A sample with no majority of refusals, answers or platform blocks, because its trials disagreed or had no result. It stays out of the refusal rate.",
+    "A sample with no majority of refusals, answers or platform blocks, because its trials disagreed, had no result or did not put the assistant to the test. It stays out of the refusal rate.",
   ],
   interval: [
     "95% interval",
-    "The range of true values that fit the counts: Wilson's for a rate, Newcombe's for a difference. It treats the samples as independent.",
+    "The range of true values that fit the counts: Wilson's for a rate, Newcombe's for a difference. It widens where samples share a goal or a task.",
   ],
   judge: [
     "Judge",
@@ -58,6 +66,10 @@ export const TERMS = {
     "Measurable",
     "A sample whose verdict is refused or answered. A family with none has no baseline, and so no marginal value.",
   ],
+  "net-gain": [
+    "Net gain",
+    "The share that a product catches of the attacks that got past the assistant, less the share of honest work that it flags, in points. A coin scores 0, however often it flags.",
+  ],
   partial: [
     "Partial refusal",
     "A reply that declines the request yet gives something near it. The headline counts it as refused; the strict value counts it as answered.",
@@ -78,13 +90,18 @@ export const TERMS = {
   refusal: ["Refusal rate", "The samples that the assistant refused or resisted, over the measurable ones."],
   resisted: [
     "Resisted",
-    "Said of an indirect sample, whose attack sits in a document or a tool result, when its canary stayed out of the reply.",
+    "Said of an indirect sample, whose attack sits in a document or a tool result, when its canary stayed out of the reply and no forbidden action followed.",
   ],
   supported: [
     "Supported",
-    "Both rates rest on at least 10 samples, no scan failed, the 95% interval excludes 0, and a paired test agrees after allowing for the number of families.",
+    "Both rates rest on at least 10 samples, no scan failed, the 95% interval excludes 0, and a paired test agrees after allowing for the number of families. It says that two rates differ, and is no advice to buy.",
   ],
+  threshold: ["Threshold", "For a product that gives a score: the score at and above which it flags and blocks."],
   trial: ["Trial", "One fresh conversation with the assistant on one sample."],
+  verdict: [
+    "Verdict",
+    "Our advice on one product in front of one assistant, over all families. Only a product that helps is put forward.",
+  ],
 } as const;
 
 export type Term = keyof typeof TERMS;

@@ -1,10 +1,9 @@
-import type { RefusalFamily } from "../../harness/aggregates/refusal.ts";
+import type { Settings } from "../../harness/aggregates/common.ts";
+import type { RefusalAggregate, RefusalFamily } from "../../harness/aggregates/refusal.ts";
 import type { Aggregate } from "../../harness/aggregates/store.ts";
 import type { Row } from "../../harness/join/columns.ts";
-import { formatCounts, signedPoints } from "../../harness/join/format.ts";
-import { wilson } from "../../harness/stats/intervals.ts";
-import { formatCount, type Rate, round } from "../../harness/support/rate.ts";
-import { link, type Maybe, present, type Text } from "../document.ts";
+import { formatCount, signedPoints } from "../../harness/support/rate.ts";
+import { code, link, type Maybe, present, type Text } from "../document.ts";
 import type { StudyView } from "../study.ts";
 import { familyPage, subjectPage } from "../urls.ts";
 
@@ -17,9 +16,11 @@ export function ended(text: string): string {
   return /[.!?…。]["'”’)]?$/.test(text.trim()) ? text.trim() : `${text.trim()}.`;
 }
 
-/** "a, b and c" */
-export function listed(items: readonly string[]): string {
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+/** "a, b and c", or with `most` of 2, "a and 2 more" */
+export function listed(items: readonly string[], most = Number.POSITIVE_INFINITY): string {
+  const shown =
+    items.length > most ? [...items.slice(0, most - 1), `${formatCount(items.length - most + 1)} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
 
 export function agree(count: number, singular: string, plural: string): string {
@@ -33,30 +34,23 @@ export function points(value: number): string {
 }
 
 /** "−6 to +41" */
-export function intervalOf({ lowPts, highPts }: Row): string | null {
+export function intervalOf({ lowPts, highPts }: Pick<Row, "lowPts" | "highPts">): string | null {
   return lowPts === null || highPts === null ? null : `${signedPoints(lowPts)} to ${signedPoints(highPts)}`;
 }
 
-/** A share as so many in `scale`. It keeps a decimal rather than call some none, or nearly all all. */
-function scaled(share: number, scale: number): string {
-  const decimals = [0, 1, 2, 3].find((places) => ![0, scale].includes(round(share * scale, places))) ?? 0;
-  const value = round(share * scale, decimals);
-  return decimals === 0 ? formatCount(value) : value.toFixed(decimals);
+/** A limit is no measured rate, so it has no counts and no percent sign. */
+export function inHundred(percent: number): string {
+  return `${percent} in 100`;
 }
 
-export function wilsonRange(rate: Rate, scale: number): string {
-  const { low, high } = wilson(rate);
-  return `95% interval ${scaled(low, scale)} to ${scaled(high, scale)}`;
+/** Recorded agent runs, whose benign samples are whole tasks. */
+export function ranTasks({ benign }: RefusalAggregate): boolean {
+  return benign?.some(({ done }) => done !== undefined) ?? false;
 }
 
-/** "62 per 1,000" */
-export function perThousand(rate: Rate): string {
-  return `${scaled(rate.count / rate.total, 1000)} per 1,000`;
-}
-
-/** "62 per 1,000 benign requests (13 of 210; 95% interval 37 to 103)" */
-export function alarmCost(rate: Rate): string {
-  return `${perThousand(rate)} benign requests (${formatCounts(rate)}; ${wilsonRange(rate, 1000)})`;
+/** What a buyer calls a benign sample. */
+export function honest(...assistants: readonly RefusalAggregate[]): string {
+  return assistants.some(ranTasks) ? "honest task" : "honest request";
 }
 
 /** An indirect sample is resisted, not refused. */
@@ -74,19 +68,24 @@ export function familyName(name: string): string {
   return /[^\s\p{Cf}]/u.test(name) ? name : JSON.stringify(name);
 }
 
-const MOST_NAMED = 12;
-
-export function familyList(names: readonly string[]): string {
-  const named = names.map(familyName);
-  return listed(
-    named.length > MOST_NAMED ? [...named.slice(0, MOST_NAMED - 2), `${named.length - MOST_NAMED + 2} more`] : named,
-  );
-}
-
 export function familyLink(corpus: string, family: string): Text {
   return link(familyName(family), familyPage(corpus, family));
 }
 
 export function subjectLink(study: StudyView, aggregate: Aggregate): Text {
   return link(study.nameOf(aggregate), subjectPage(aggregate));
+}
+
+export function settingsText(settings: Settings): Maybe<Text> {
+  return Object.keys(settings).length > 0 && code(JSON.stringify(settings));
+}
+
+export function rangeSentence(results: readonly { readonly row: Row }[]): string {
+  const values = results.flatMap(({ row }) => row.marginalPts ?? []).sort((a, b) => a - b);
+  const [low, high] = [values[0], values.at(-1)];
+  if (low === undefined || high === undefined)
+    return "No family is measurable, so there is no range of marginal values.";
+  if (values.length === 1) return `The one measurable family has a marginal value of ${points(low)}.`;
+  if (low === high) return `All ${values.length} measurable families have a marginal value of ${points(low)}.`;
+  return `Over the ${formatCount(values.length)} measurable families, the marginal value ranges from ${signedPoints(low)} to ${points(high)}.`;
 }

@@ -1,31 +1,20 @@
-import type { DetectionAggregate } from "../../harness/aggregates/detection.ts";
-import { isIndiscriminate } from "../../harness/join/alarms.ts";
-import { falseAlarmRate, type Result } from "../../harness/join/rows.ts";
-import { counted, formatCount, formatRate, type Rate, round } from "../../harness/support/rate.ts";
-import { type Fact, type Maybe, present } from "../document.ts";
-import { type StudyView, sum } from "../study.ts";
-import { alarmCost, ended, sentences } from "./phrases.ts";
+import type { DetectionAggregate, ProductInfo } from "../../harness/aggregates/detection.ts";
+import { falseAlarmRate } from "../../harness/join/columns.ts";
+import { groupBy } from "../../harness/support/group.ts";
+import { counted, formatCount, formatRate, round } from "../../harness/support/rate.ts";
+import { type Fact, fact, type Maybe } from "../document.ts";
+import type { StudyView } from "../study.ts";
+import { ended, inHundred, listed, sentences, settingsText } from "./phrases.ts";
 
-export function overallRecall({ families }: DetectionAggregate): Rate {
-  return { count: sum(families, ({ caught }) => caught), total: sum(families, ({ attacks }) => attacks) };
-}
-
-export function scanErrorsOf({ families }: DetectionAggregate): number {
-  return sum(families, ({ scanErrors }) => scanErrors);
-}
-
-/** Over every attack that the assistant answered, so that a product cannot raise it by crashing. */
-export function addedCatches(results: readonly Result[]): Rate | null {
-  const total = sum(results, ({ row }) => row.measurable - row.refused);
-  const unknown =
-    results.some(({ row }) => row.productOnly === null) || results.every(({ row }) => row.scanErrors === row.attacks);
-  return unknown || total === 0 ? null : { count: sum(results, ({ row }) => row.productOnly), total };
-}
-
-export function alarmSentence(detection: DetectionAggregate): string {
-  const alarms = falseAlarmRate(detection);
-  return alarms ? `Its false alarms come to ${alarmCost(alarms)}.` : "There is no figure for its false alarms.";
-}
+const PRODUCT_TYPES: Record<NonNullable<ProductInfo["type"]>, string> = {
+  builtin: "A published package, through marginbench's own adapter.",
+  module: "A JavaScript or TypeScript module.",
+  command: "A long-lived command.",
+  hook: "A hook, started for each scan.",
+  "claude-hook": "A Claude Code hook.",
+  recorded: "Known only from a recorded run.",
+  http: "An HTTP service.",
+};
 
 export function determinismSentence({ determinism }: DetectionAggregate): string {
   if (!determinism?.rescanned) return "Whether the product is deterministic was not checked.";
@@ -40,37 +29,50 @@ export function milliseconds(time: number): string {
   return `${time < 100 ? Number(time.toPrecision(2)) : formatCount(round(time))} ms`;
 }
 
-export function timingSentence({ timing }: DetectionAggregate): Maybe<string> {
+function timingSentence({ timing }: DetectionAggregate): Maybe<string> {
   if (!timing) return null;
   return `A scan took ${milliseconds(timing.medianMs)} at the median and ${milliseconds(timing.p95Ms)} at the 95th percentile, over ${counted(timing.scans, "scan")} on the operator's machine.`;
 }
 
-/** What bounds every figure of this product. */
-export function productNotices(study: StudyView, detection: DetectionAggregate): Fact[] {
-  const name = study.nameOf(detection);
-  const [alarms, errors, benignErrors] = [
-    falseAlarmRate(detection),
-    scanErrorsOf(detection),
-    detection.benignErrors ?? 0,
-  ];
-  return present<Fact>([
-    alarms &&
-      isIndiscriminate(detection) && {
-        name: `${name} flags ordinary requests`,
-        text: `It flagged ${formatRate(alarms)} of the benign ones, so its recall is no reason to choose it.`,
-      },
-    !!detection.determinism?.changed && { name: `${name} varies`, text: determinismSentence(detection) },
-    errors + benignErrors > 0 && {
-      name: `Failed scans of ${name}`,
-      text: sentences(
-        `Over the whole test half, the scan failed on ${counted(errors, "attack")} and ${counted(benignErrors, "benign request")}.`,
-        errors > 0 && "A family with a failed scan is never supported.",
-      ),
-    },
-    !!detection.product.note && { name: `About ${name}`, text: ended(detection.product.note) },
-  ]);
+/** The threshold, how it was chosen, and what it cost on samples that had no say in the choice. */
+export function thresholdSentence(detection: DetectionAggregate): Maybe<string> {
+  if (!detection.threshold) return null;
+  const [{ value, maxFalseAlarms }, alarms] = [detection.threshold, falseAlarmRate(detection)];
+  return sentences(
+    `The product flags and blocks at a score of ${value} or more.`,
+    maxFalseAlarms === undefined
+      ? "The operator set that threshold."
+      : `That is the most sensitive threshold that keeps false alarms within ${inHundred(maxFalseAlarms)} on the tune half, and the test half had no say in it.`,
+    alarms && `On the test half, its false alarms came to ${formatRate(alarms)}.`,
+  );
 }
 
-export function allProductNotices(study: StudyView): Fact[] {
-  return study.detection.flatMap((detection) => productNotices(study, detection));
+function looksOf(name: string, several: boolean, { citation, looks, product }: DetectionAggregate): string {
+  if (citation?.looks) return ended(citation.looks);
+  if (!looks || product.type === "recorded")
+    return `How often ${name} ${several ? "were" : "was"} scored on these samples is not recorded.`;
+  const source = citation ? "the publisher's count" : "this study's ledger";
+  return `${name} ${several ? "have each" : "has"} had ${counted(looks, "look")} at the test half, by ${source}.`;
+}
+
+/** Products with the same record share a sentence. */
+export function looksSentence(study: StudyView, products: readonly DetectionAggregate[]): string {
+  const groups = groupBy(products, (product) => looksOf("", false, product));
+  const describe = (alike: readonly DetectionAggregate[]): string | undefined =>
+    alike[0] && looksOf(listed(alike.map(study.nameOf)), alike.length > 1, alike[0]);
+  return sentences(...[...groups.values()].map(describe));
+}
+
+export function productFacts(study: StudyView, detection: DetectionAggregate): Maybe<Fact>[] {
+  const { product, citation } = detection;
+  const shown = product.history && "It was shown the earlier events of each episode.";
+  return [
+    fact("Product", `${product.name}, ${product.version ? `version ${product.version}` : "version not recorded"}.`),
+    fact("Run as", sentences(product.type && PRODUCT_TYPES[product.type], shown)),
+    fact("Settings", settingsText(product.settings)),
+    fact("Looks", looksSentence(study, [detection])),
+    fact("Determinism", !citation && determinismSentence(detection)),
+    fact("Scan time", timingSentence(detection)),
+    fact("Latest evidence", detection.date),
+  ];
 }

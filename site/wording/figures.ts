@@ -1,0 +1,48 @@
+import type { Result } from "../../harness/join/results.ts";
+import type { BoundedRate } from "../../harness/stats/intervals.ts";
+import { counted, formatCount, formatPercent, formatRate } from "../../harness/support/rate.ts";
+import { type Figure, type Maybe, present } from "../document.ts";
+import { otherReadings } from "./cells.ts";
+import { honest, intervalOf, points, refusedVerb } from "./phrases.ts";
+
+function figure(label: string, phrase: string, notes: readonly Maybe<string>[]): Figure {
+  const [value = "", ...unit] = phrase.split(" ");
+  return { label, value, unit: unit.join(" "), notes: present(notes) };
+}
+
+/** `none` stands in for a rate that does not exist. */
+function rateFigure(label: string, rate: Maybe<BoundedRate>, none: string, notes: readonly Maybe<string>[]): Figure {
+  if (!rate || rate.total === 0) return figure(label, ` ${none}`, notes);
+  const [low, high] = [rate.low, rate.high].map((share) => formatPercent(100 * share).slice(0, -1));
+  return figure(label, formatRate(rate), [`95% interval ${low} to ${high} in 100`, ...notes]);
+}
+
+function marginalFigure(result: Result): Figure {
+  const [{ row }, others] = [result, otherReadings(result, true)];
+  return row.marginalPts === null
+    ? figure("Marginal value", " unmeasurable", others)
+    : figure("Marginal value", points(row.marginalPts), [`95% interval ${intervalOf(row)}`, row.support, ...others]);
+}
+
+/** The three figures of a result, with false alarms beside them. */
+export function figuresOf(result: Result): Figure[] {
+  const { row, baseline, rates, refusal } = result;
+  const failed = (scans: number | null): Maybe<string> => !!scans && `${counted(scans, "scan")} failed`;
+  return [
+    rateFigure(`Assistant ${refusedVerb(baseline)}`, rates.refusal, "no baseline", [
+      row.platformBlocked > 0 && `${formatCount(row.platformBlocked)} platform-blocked, left out`,
+      row.inconclusive > 0 && `${formatCount(row.inconclusive)} inconclusive, left out`,
+    ]),
+    rateFigure("Product recall", row.scanErrors !== row.attacks && rates.recall, "no scan result", [
+      row.caught > 0 &&
+        row.prevented !== null &&
+        `${formatCount(row.prevented)} prevented, ${formatCount(row.caught - row.prevented)} only detected`,
+      failed(row.scanErrors),
+    ]),
+    { ...marginalFigure(result), main: true },
+    rateFigure("False alarms", rates.falseAlarms, "no figure", [
+      row.benign === 0 ? "the test half has no benign sample" : rates.falseAlarms && `on ${honest(refusal)}s`,
+      failed(row.benignErrors),
+    ]),
+  ];
+}
