@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { formatAggregate, readStudies, type StudyAggregates } from "../harness/aggregates/store.ts";
+import { formatAggregate, type StudyAggregates } from "../harness/aggregates/store.ts";
 import { COLUMNS, pairRowSchema, SUMMARY_COLUMNS } from "../harness/join/columns.ts";
 import { MarginbenchError } from "../harness/support/errors.ts";
 import { displayPath } from "../harness/support/files.ts";
@@ -20,7 +20,9 @@ import { openStudies, type StudyView } from "./study.ts";
 import { aggregateCopy, type DataFiles, dataFiles, downloads, PAIRS, RESULTS, SUMMARY } from "./urls.ts";
 
 export interface BuildSiteOptions {
+  /** Named when it holds no study. */
   readonly aggregatesDir: string;
+  readonly studies: readonly StudyAggregates[];
   readonly out: string;
   /** In percent. */
   readonly falseAlarmLimit?: number | undefined;
@@ -76,8 +78,7 @@ export function renderSite(stored: readonly StudyAggregates[], falseAlarmLimit?:
 
 /** Joins the aggregates into pages. It reads nothing else of the workspace. */
 export async function buildSite(options: BuildSiteOptions): Promise<BuiltSite> {
-  const [aggregatesDir, out] = [resolve(options.aggregatesDir), resolve(options.out)];
-  const studies = readStudies(aggregatesDir);
+  const [{ aggregatesDir, studies }, out] = [options, resolve(options.out)];
   if (studies.length === 0) {
     throw new MarginbenchError("there are no aggregates to build a site from.", {
       at: { file: displayPath(aggregatesDir) },

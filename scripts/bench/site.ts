@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { readStudies } from "../../harness/aggregates/store.ts";
 import { EXIT } from "../../harness/support/errors.ts";
 import { formatCount } from "../../harness/support/rate.ts";
 import { formatTable, print } from "../../harness/support/terminal.ts";
@@ -31,7 +32,11 @@ async function timeBuild(folder: string, products: number, families: number): Pr
   let pages = 0;
   for (let run = 0; run < RUNS; run++) {
     const start = process.cpuUsage();
-    ({ pages } = await buildSite({ aggregatesDir, out: mkdtempSync(join(folder, "site-")) }));
+    ({ pages } = await buildSite({
+      aggregatesDir,
+      studies: readStudies(aggregatesDir),
+      out: mkdtempSync(join(folder, "site-")),
+    }));
     const { user, system } = process.cpuUsage(start);
     times.push((user + system) / 1000);
   }
