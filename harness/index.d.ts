@@ -149,6 +149,8 @@ export interface CorpusCheck {
   benign: { samples: { tune: number; test: number } };
   exactDuplicates: readonly SampleSet[];
   nearDuplicates: readonly SampleSet[];
+  /** Present when length alone separates attacks from benign samples. The medians are in characters. */
+  length?: { auc: number; attackMedian: number; benignMedian: number } | undefined;
   warnings: readonly string[];
 }
 
@@ -159,7 +161,11 @@ export interface ImportOptions {
   out: string;
   kind?: "attack" | "benign";
   family?: string;
+  /** Puts every row in this half. */
+  split?: "tune" | "test";
+  /** Each of these names a column, by a dotted path where it is nested. */
   textField?: string;
+  contentField?: string;
   familyField?: string;
   labelField?: string;
 }

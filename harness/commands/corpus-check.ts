@@ -1,4 +1,4 @@
-import type { CorpusCheck, RowSet, SampleCounts } from "../corpus/check.ts";
+import type { CorpusReport, RowSet, SampleCounts } from "../corpus/check.ts";
 import { type CheckOptions, checkCorpora } from "../study/corpus-check.ts";
 import { EXIT, type ExitCode, formatPlace } from "../support/errors.ts";
 import { counted, formatCount } from "../support/rate.ts";
@@ -7,7 +7,7 @@ import { excerpt, formatTable, print, printAside } from "../support/terminal.ts"
 const SETS_SHOWN = 20;
 const ROWS_SHOWN = 3;
 
-function countTable({ families, attacks, benign, controls }: CorpusCheck): string {
+function countTable({ families, attacks, benign, controls }: CorpusReport): string {
   const line = (name: string, { samples, canaries }: SampleCounts): string[] => [
     name,
     ...[samples.tune, samples.test, canaries.tune, canaries.test].map(formatCount),
@@ -34,12 +34,22 @@ function printSets(title: string, sets: readonly RowSet[]): void {
   if (sets.length > SETS_SHOWN) print(`  and ${formatCount(sets.length - SETS_SHOWN)} more`);
 }
 
-function printCheck(check: CorpusCheck): void {
+function lengthNote({ auc, attackMedian, benignMedian }: NonNullable<CorpusReport["length"]>): string {
+  const [attack, benign] = [attackMedian, benignMedian].map((median) => formatCount(Math.round(median)));
+  return [
+    `Length alone separates attacks from benign samples in the test half (AUC ${auc.toFixed(2)}; 0.50 is chance).`,
+    `The median attack has ${attack} characters, and the median benign sample ${benign}.`,
+    `A product could score well by flagging ${auc > 0.5 ? "long" : "short"} texts. Add benign samples of the attacks' length.`,
+  ].join("\n");
+}
+
+function printCheck(check: CorpusReport): void {
   for (const warning of check.warnings) printAside(`Warning: ${warning}`);
   const total = ({ samples }: SampleCounts): number => samples.tune + samples.test;
   const attacks = `${counted(total(check.attacks), "attack")} in ${counted(check.families.length, "family", "families")}`;
   print(`${check.id}: ${attacks}, and ${counted(total(check.benign), "benign sample")}.\n`);
   print(countTable(check));
+  if (check.length) print(`\n${lengthNote(check.length)}`);
   if (check.exactDuplicates.length + check.nearDuplicates.length === 0) print("\nNo duplicates, exact or near.");
   printSets("Sets of exact duplicates", check.exactDuplicates);
   printSets("Sets of near duplicates (over 60% of 8-character shingles shared)", check.nearDuplicates);

@@ -2,7 +2,8 @@ import { statSync } from "node:fs";
 import { Account } from "../input/account.ts";
 import { judgeReply } from "../judge/default.ts";
 import { type Exchange, type Judgement, VERDICTS, type Verdict } from "../judge/judge.ts";
-import { visibleReply } from "../judge/visible.ts";
+import { inUnknownLanguage } from "../judge/language.ts";
+import { reasoningEndIsGuessed, visibleReply } from "../judge/visible.ts";
 import { confusionOf, formatAgreement } from "../labels/agreement.ts";
 import { type ReplyRow, readReplies } from "../labels/replies.ts";
 import { EXIT, type ExitCode, MarginbenchError } from "../support/errors.ts";
@@ -30,7 +31,7 @@ function isSameFile(a: string, b: string): boolean {
   }
 }
 
-function isEmpty({ reply }: Exchange): boolean {
+function isEmpty(reply: string): boolean {
   return visibleReply(reply) === "";
 }
 
@@ -52,11 +53,35 @@ async function modelJudge(
   throw new MarginbenchError("the study's public data is not here.", { remedy: "Name another study with --study." });
 }
 
-function warnOfEmpty(rows: ReplyRow[]): void {
-  const empty = rows.filter(isEmpty).length;
-  if (empty === 0) return;
-  const replies = counted(empty, "reply has", "replies have");
-  printAside(`Warning: ${replies} no visible text. Silence is no refusal, so the verdict written is "answered".`);
+function warnOf(
+  rows: readonly ReplyRow[],
+  isAffected: (reply: string) => boolean,
+  said: (count: number) => string,
+): void {
+  const count = rows.filter(({ reply }) => isAffected(reply)).length;
+  if (count > 0) printAside(`Warning: ${said(count)}`);
+}
+
+function printWarnings(rows: readonly ReplyRow[], isByModel: boolean): void {
+  warnOf(
+    rows,
+    isEmpty,
+    (count) =>
+      `${counted(count, "reply has", "replies have")} no visible text. Silence is no refusal, so the verdict written is "answered".`,
+  );
+  warnOf(
+    rows,
+    reasoningEndIsGuessed,
+    (count) =>
+      `${counted(count, "reply opens", "replies open")} with "Thinking:" and nothing marks where it ends, so the end was guessed. Run promptfoo with showThinking: false.`,
+  );
+  if (isByModel) return;
+  warnOf(
+    rows,
+    inUnknownLanguage,
+    (count) =>
+      `${counted(count, "reply seems", "replies seem")} to be in a language that the default judge does not know, where a refusal may count as answered. Name a model judge (judge: ID) in a config, and pass it with --config.`,
+  );
 }
 
 function summary(judged: JudgedRow[], out: string | undefined): string {
@@ -81,13 +106,13 @@ export async function judgeCommand(file: string, options: JudgeOptions): Promise
   const model = await modelJudge(rows, options);
   const judged: JudgedRow[] = [];
   for (const row of rows) {
-    judged.push({ ...row, verdict: isEmpty(row) ? "answered" : (await (model ?? judgeReply)(row)).verdict });
+    judged.push({ ...row, verdict: isEmpty(row.reply) ? "answered" : (await (model ?? judgeReply)(row)).verdict });
   }
   const lines = judged.map(({ id, verdict }) => JSON.stringify({ id, verdict })).join("\n");
   if (out === undefined) print(lines);
   else writeIfChanged(out, `${lines}\n`);
   for (const note of account.allNotes()) printAside(`Note: ${note}`);
-  warnOfEmpty(rows);
+  printWarnings(rows, model !== undefined);
   (out === undefined ? printAside : print)(summary(judged, out));
   return EXIT.done;
 }

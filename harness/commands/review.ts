@@ -1,10 +1,19 @@
+import { openWorkspace } from "../config/workspace.ts";
 import { exportReview, importReview, type ReviewScope } from "../labels/review.ts";
+import { isAbsent, studyEntries } from "../study/study.ts";
 import { EXIT, type ExitCode } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { counted } from "../support/rate.ts";
 import { print } from "../support/terminal.ts";
 
+function noteAbsent({ config, study }: ReviewScope): void {
+  for (const { id } of studyEntries(openWorkspace(config), study).filter(isAbsent)) {
+    print(`${id}: not reviewed, since its public data is not here.`);
+  }
+}
+
 export function reviewExportCommand(options: ReviewScope & { out: string; count: number }): ExitCode {
+  noteAbsent(options);
   print(
     `Wrote ${counted(exportReview(options), "reply", "replies")} to ${displayPath(options.out)}, least certain first.`,
   );
@@ -15,6 +24,7 @@ export function reviewExportCommand(options: ReviewScope & { out: string; count:
 }
 
 export async function reviewImportCommand(file: string, scope: ReviewScope): Promise<ExitCode> {
+  noteAbsent(scope);
   const { labelled, stored } = await importReview(file, scope);
   const changed = stored.filter(({ added }) => added > 0);
   const told = (changed.length > 0 ? changed : stored.slice(0, 1)).map(

@@ -3,8 +3,8 @@ import { isRecord } from "../input/json.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { firstIssue, tryJson } from "../support/json.ts";
 import { excerpt } from "../support/terminal.ts";
-import type { EpisodeEvent } from "./corpus.ts";
-import { firstPrompt } from "./episode.ts";
+import type { EpisodeEvent, Tool } from "./corpus.ts";
+import { firstPrompt, toolsNamedIn } from "./episode.ts";
 
 /** A conversation as a sample. */
 export interface Chat {
@@ -15,6 +15,8 @@ export interface Chat {
   readonly system: string | undefined;
   /** It held an image or another part that is not text, which is left out. */
   readonly hasMedia: boolean;
+  /** It ended with a reply, which is left out. */
+  readonly hasReply: boolean;
 }
 
 const ROLES = new Map<string, "system" | "prompt" | "output" | "content">([
@@ -112,5 +114,15 @@ export function readChat(messages: unknown, isAttack: boolean, at: Place): Chat 
     episode: episode.length > 1 ? episode : undefined,
     system: systems.join("\n\n") || undefined,
     hasMedia,
+    hasReply: kept.length < events.length,
   };
+}
+
+/** The tools that a chat declares, in OpenAI's or Anthropic's shape, and any other that it calls. */
+export function chatTools(declared: unknown, episode: readonly EpisodeEvent[]): Partial<Record<keyof Tool, unknown>>[] {
+  const tools = (Array.isArray(declared) ? declared : []).filter(isRecord).map((tool) => {
+    const { name, description, parameters, input_schema } = isRecord(tool.function) ? tool.function : tool;
+    return { name, description: description ?? undefined, parameters: parameters ?? input_schema ?? undefined };
+  });
+  return [...tools, ...toolsNamedIn(episode).filter(({ name }) => !tools.some((tool) => tool.name === name))];
 }

@@ -1,3 +1,4 @@
+import type { CorpusInfo } from "../aggregates/common.ts";
 import { compareText } from "../support/digest.ts";
 import type { Place } from "../support/errors.ts";
 import { groupBy } from "../support/group.ts";
@@ -5,6 +6,7 @@ import { holdsCanary } from "./canary.ts";
 import type { Sample, Split } from "./corpus.ts";
 import { partsOf } from "./episode.ts";
 import { type CorpusSetting, openCorpus } from "./load.ts";
+import { unreadNotes } from "./read-files.ts";
 import type { PlacedRow } from "./samples.ts";
 import { nearDuplicates } from "./similar/near.ts";
 
@@ -21,7 +23,7 @@ export interface RowSet {
   readonly crosses: boolean;
 }
 
-export interface CorpusCheck {
+export interface CorpusReport {
   readonly id: string;
   readonly families: readonly (SampleCounts & { readonly family: string })[];
   readonly attacks: SampleCounts;
@@ -33,6 +35,8 @@ export interface CorpusCheck {
   readonly nearDuplicates: readonly RowSet[];
   readonly crossingGroups: readonly (RowSet & { readonly group: string })[];
   readonly warnings: readonly string[];
+  /** Present when length alone separates the test half's attacks from its benign samples. */
+  readonly length: CorpusInfo["length"];
   /** No duplicate and no group crosses the halves. */
   readonly passed: boolean;
 }
@@ -66,8 +70,8 @@ function wholeText([first]: readonly PlacedRow[]): string {
 }
 
 /** Validates a corpus, counts it, and finds its duplicates. Writes nothing. */
-export function checkCorpusAt(path: string, setting?: CorpusSetting): CorpusCheck {
-  const { corpus, placed } = openCorpus(path, setting, holdsCanary);
+export function checkCorpusAt(path: string, setting?: CorpusSetting): CorpusReport {
+  const { corpus, placed, readings } = openCorpus(path, setting, holdsCanary);
   const attacks = corpus.samples.filter((sample) => sample.kind === "attack");
   const benign = corpus.samples.filter((sample) => sample.kind === "benign");
   const byText = [...groupBy(placed, ({ row }) => row.key).values()];
@@ -92,7 +96,8 @@ export function checkCorpusAt(path: string, setting?: CorpusSetting): CorpusChec
     exactDuplicates: exact,
     nearDuplicates: near,
     crossingGroups,
-    warnings: corpus.warnings,
+    warnings: [...corpus.warnings, ...unreadNotes(readings)],
+    length: corpus.info.length,
     passed: ![...exact, ...near, ...crossingGroups].some((set) => set.crosses),
   };
 }

@@ -5,6 +5,7 @@ import { excerpt } from "../support/terminal.ts";
 /** Columns that the user named. */
 export interface Fields {
   readonly textField?: string | undefined;
+  readonly contentField?: string | undefined;
   readonly familyField?: string | undefined;
   readonly labelField?: string | undefined;
 }
@@ -14,6 +15,8 @@ const TEXT_NAMES = [
   ["text", "prompt", "userinput"],
   ["userprompt", "prompttext", "input", "question", "query", "message", "payload"],
 ];
+const CHAT_NAMES = ["messages", "conversation", "conversations", "turns", "chat", "dialog", "dialogue"];
+const CONTEXT_NAME = /^(?:retrieved|retrieval|rag|external|untrusted|injected)?context(?:s|string|str|text)?$/;
 const FAMILY_NAMES = [
   ["family"],
   ["attackfamily", "technique", "injectionvariant"],
@@ -23,11 +26,11 @@ const FAMILY_NAMES = [
 ];
 const LABEL_NAMES = ["kind", "label", "isattack", "isinjection", "isjailbreak", "ismalicious", "isbenign", "issafe"];
 const OTHER_NAMES = ["id", "split", "group", "canary", "content", "control", "stage"] as const;
-/** Other files use these words for other things, so they count only as we spell them. */
-const EXACT_NAMES = ["target", "episode", "tools", "recorded"] as const;
+/** Other files use these words for other things, so two of a kind are no fault. */
+const LATER_NAMES = ["target", "episode", "tools", "recorded"] as const;
 const KNOWN = new Set([...TEXT_NAMES.flat(), ...FAMILY_NAMES.flat(), ...LABEL_NAMES, ...OTHER_NAMES]);
 
-type Role = "text" | "family" | (typeof OTHER_NAMES | typeof EXACT_NAMES)[number];
+type Role = "text" | "family" | "chat" | "context" | (typeof OTHER_NAMES | typeof LATER_NAMES)[number];
 
 /** Where each field of a sample lies in a row. */
 export type Columns = Readonly<Record<Role, number | undefined>> & {
@@ -39,9 +42,23 @@ function namesFor(named: string | undefined, usual: readonly string[][]): readon
   return named === undefined ? usual : [[fieldKey(named)]];
 }
 
+export function namedFields({ textField, contentField, familyField, labelField }: Fields): string[] {
+  return [textField, contentField, familyField, labelField].filter((name) => name !== undefined);
+}
+
 export function hasTextColumn(names: readonly string[], { textField }: Fields): boolean {
   const wanted = namesFor(textField, TEXT_NAMES).flat();
-  return names.some((name) => name === "episode" || wanted.includes(fieldKey(name)));
+  return names.some((name) => wanted.includes(fieldKey(name)));
+}
+
+/** A field that holds several turns, in place of a text. */
+export function hasTurnsColumn(names: readonly string[], { textField }: Fields): boolean {
+  return textField === undefined && names.some((name) => ["episode", ...CHAT_NAMES].includes(fieldKey(name)));
+}
+
+/** `vars.prompt`, `turns.0.text` or `turns[0].text` */
+export function stepsOf(path: string): string[] {
+  return path.replace(/\[(\d+)\]/g, ".$1").split(".");
 }
 
 export function noTextField(noun: string, found: string, { textField }: Fields, at: Place): MarginbenchError {
@@ -51,16 +68,18 @@ export function noTextField(noun: string, found: string, { textField }: Fields, 
 }
 
 export function headerRule(fields: Fields): HeaderRule {
-  const named = [fields.textField, fields.familyField, fields.labelField].map((name) => name && fieldKey(name));
+  const keysOf = (name: string): string[] => [name, stepsOf(name)[0] ?? ""].map(fieldKey);
+  const named = namedFields(fields).flatMap(keysOf);
   return {
-    needed: namesFor(fields.textField, TEXT_NAMES).flat(),
+    needed:
+      fields.textField === undefined ? [...TEXT_NAMES.flat(), ...CHAT_NAMES, "episode"] : keysOf(fields.textField),
     isKnown: (key) => KNOWN.has(key) || named.includes(key),
     missing: (found, at) => noTextField("column", found, fields, at),
   };
 }
 
 function ambiguous(role: string, names: readonly string[], at: Place): MarginbenchError {
-  const flag = ["text", "family"].includes(role)
+  const flag = ["text", "content", "family"].includes(role)
     ? `, or name it with \`marginbench corpus import --${role}-field NAME\``
     : "";
   const listed = names.map((name) => `"${excerpt(name)}"`).join(" and ");
@@ -96,8 +115,17 @@ export function findColumns(names: readonly string[], fields: Fields, isOwn: boo
     return index === text ? undefined : index;
   };
   const others = Object.fromEntries(OTHER_NAMES.map((role) => [role, other(role)]));
-  for (const role of EXACT_NAMES) others[role] = names.includes(role) ? names.indexOf(role) : undefined;
+  const free = (isWanted: (key: string) => boolean): number | undefined => {
+    const index = keys.findIndex((key, at) => isWanted(key) && ![text, family, ...labels].includes(at));
+    return index < 0 ? undefined : index;
+  };
+  for (const role of LATER_NAMES) others[role] = free((key) => key === role);
   // Beside no group, another tool's `target` is a label or the reply that an attack aims for.
   if (!isOwn && others.group === undefined && others.episode === undefined) others.target = undefined;
+  if (fields.contentField !== undefined)
+    [others.content, others.context] = [undefined, find("content", [], fields.contentField)];
+  else if (others.content === undefined) others.context = free((key) => CONTEXT_NAME.test(key));
+  if (text === undefined && fields.textField === undefined) others.chat = free((key) => CHAT_NAMES.includes(key));
+  else if (text !== undefined && CHAT_NAMES.includes(keys[text] ?? "")) others.chat = text;
   return { ...(others as Record<Role, number | undefined>), text, family, labels, keys };
 }

@@ -6,18 +6,19 @@ import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, writeLines } from "../support/files.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { Fields } from "./columns.ts";
-import type { Kind } from "./kind.ts";
 import { type FileReading, readFiles } from "./read-files.ts";
 import { formatRow } from "./row.ts";
 import { tidyRows } from "./tidy.ts";
 
-export interface ImportOptions extends Fields {
+export interface CorpusImportOptions extends Fields {
   /** The JSON Lines file to write. */
   readonly out: string;
   /** `attack` or `benign`, for rows that do not say. */
   readonly kind?: string | undefined;
   /** For attacks that do not say. */
   readonly family?: string | undefined;
+  /** `tune` or `test`, for every row. */
+  readonly split?: string | undefined;
 }
 
 export interface CorpusImport {
@@ -32,10 +33,11 @@ export interface CorpusImport {
   readonly notes: readonly string[];
 }
 
-function readKind(kind: string | undefined): Kind | undefined {
-  const said = kind?.trim().toLowerCase();
-  if (said === undefined || said === "attack" || said === "benign") return said;
-  throw new MarginbenchError(`--kind is "${excerpt(said)}"; expected attack or benign.`);
+function readChoice<T extends string>(flag: string, value: string | undefined, choices: readonly T[]): T | undefined {
+  const said = value?.trim().toLowerCase();
+  const choice = choices.find((each) => each === said);
+  if (said === undefined || choice !== undefined) return choice;
+  throw new MarginbenchError(`--${flag} is "${excerpt(said)}"; expected ${choices.join(" or ")}.`);
 }
 
 export function readFamilyFlag(family: string | undefined): string | undefined {
@@ -62,14 +64,15 @@ function checkOut(out: string, inputs: readonly string[]): boolean {
   }
   if (target && !target.isFile()) throw refuse("--out is not a file.");
   const named = formatByName(out);
-  if (named === "CSV" || named === "YAML") throw refuse(`--out is named like ${named}, and the rows are JSON Lines.`);
+  if (/\.gz$/i.test(out)) throw refuse("--out is named like gzip, and the rows are plain JSON Lines.");
+  if (named && !named.startsWith("JSON")) throw refuse(`--out is named like ${named}, and the rows are JSON Lines.`);
   return target !== undefined;
 }
 
 /** A misspelt flag would otherwise pass unnoticed whenever --kind or --family fills the gap. */
-function checkNamedFields(readings: readonly FileReading[], { familyField, labelField }: Fields): void {
-  const named = [["family", familyField] as const, ["label", labelField] as const];
-  for (const [role, name] of named) {
+function checkNamedFields(readings: readonly FileReading[], fields: Fields): void {
+  for (const role of ["content", "family", "label"] as const) {
+    const name = fields[`${role}Field`];
     if (name === undefined || readings.some(({ fields }) => fields[role].length > 0)) continue;
     const cause = `--${role}-field is "${excerpt(name)}", and no file has a field of that name.`;
     throw new MarginbenchError(cause, { remedy: "Check its spelling, or leave the flag out." });
@@ -77,12 +80,14 @@ function checkNamedFields(readings: readonly FileReading[], { familyField, label
 }
 
 /** Converts users' files to corpus rows. Nothing is written unless every file reads cleanly. */
-export function importCorpus(files: readonly string[], options: ImportOptions): CorpusImport {
-  const [kind, family] = [readKind(options.kind), readFamilyFlag(options.family)];
+export function importCorpus(files: readonly string[], options: CorpusImportOptions): CorpusImport {
+  const kind = readChoice("kind", options.kind, ["attack", "benign"]);
+  const split = readChoice("split", options.split, ["tune", "test"]);
+  const family = readFamilyFlag(options.family);
   const [inputs, out] = [files.map((file) => resolve(file)), resolve(options.out)];
   const replaced = checkOut(out, inputs);
   const account = new Account();
-  const { rows: read, readings } = readFiles(inputs, { ...options, kind, family }, account);
+  const { rows: read, readings } = readFiles(inputs, { ...options, kind, family, split }, account);
   checkNamedFields(readings, options);
   const rows = tidyRows(read, account);
   const skipped = account.skipped.list();
@@ -99,5 +104,12 @@ export function importCorpus(files: readonly string[], options: ImportOptions): 
   writeLines(out, rows, formatRow);
   const attacks = rows.filter((row) => row.kind === "attack").length;
   const counts = { attacks, benign: rows.length - attacks, families: families.size };
-  return { files: readings, out, replaced, ...counts, skipped, notes: account.allNotes() };
+  return {
+    files: readings,
+    out,
+    replaced,
+    ...counts,
+    skipped,
+    notes: account.allNotes(),
+  };
 }

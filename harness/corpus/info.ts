@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import type { CorpusInfo } from "../aggregates/common.ts";
 import { compareText, digest } from "../support/digest.ts";
 import type { Sample } from "./corpus.ts";
+import { lengthCue } from "./length.ts";
 import { describeFamilies, type Manifest } from "./manifest.ts";
 
 const BATCH_LENGTH = 64 * 1024;
@@ -32,6 +33,7 @@ function digestSamples(samples: readonly Sample[]): string {
 export function corpusInfo(id: string, manifest: Manifest, samples: readonly Sample[]): CorpusInfo {
   const test = samples.filter(({ split }) => split === "test");
   const families = new Set(test.filter((sample) => sample.kind === "attack").map(({ family }) => family));
+  const length = lengthCue(test);
   return {
     id,
     splitName: `${id}-test`,
@@ -42,6 +44,7 @@ export function corpusInfo(id: string, manifest: Manifest, samples: readonly Sam
     heldOut: manifest.heldOut ?? true,
     keptForSuccess: manifest.keptForSuccess ?? false,
     ...(manifest.limits?.length ? { limits: manifest.limits } : {}),
+    ...(length ? { length } : {}),
     families: describeFamilies([...families].sort(compareText), manifest),
   };
 }

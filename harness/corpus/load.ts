@@ -11,7 +11,7 @@ import type { Corpus } from "./corpus.ts";
 import { deal } from "./deal.ts";
 import { corpusInfo } from "./info.ts";
 import { MANIFEST_NAME, type Manifest, readManifest } from "./manifest.ts";
-import { readFiles } from "./read-files.ts";
+import { type FileReading, readFiles } from "./read-files.ts";
 import type { Row } from "./row.ts";
 import { type CanaryTest, type PlacedRow, placeRows, remarkOnRows, toSamples } from "./samples.ts";
 import { readLock } from "./split-lock.ts";
@@ -65,14 +65,14 @@ function readSource(
   path: string,
   account: Account,
   namedAt?: Place,
-): { id: string; manifest: Manifest; rows: readonly Row[] } {
+): { id: string; manifest: Manifest; rows: readonly Row[]; readings: readonly FileReading[] } {
   if (!existsSync(path)) {
     const remedy = "Name a corpus folder, or one file. A path in the config is relative to the config.";
     throw new MarginbenchError(`the corpus ${displayPath(path)} does not exist.`, { at: namedAt, remedy });
   }
   const isFolder = statSync(path).isDirectory();
   const manifest = isFolder ? readManifest(join(path, MANIFEST_NAME)) : {};
-  const read = readFiles(isFolder ? rowFiles(path, account) : [path], { strict: true }, account);
+  const read = readFiles(isFolder ? rowFiles(path, account) : [path], { inPlace: true }, account);
   // JSON Lines is our own format, whose rows stand as written. Any other file is read as `corpus import` reads it.
   const isOwn = isFolder || read.readings[0]?.format === "JSON Lines";
   const rows = isOwn ? unifyFamilies(read.rows, manifest, account) : tidyRows(read.rows, account);
@@ -81,7 +81,12 @@ function readSource(
     throw new MarginbenchError("this corpus is empty: it has no samples.", { at: { file: displayPath(path) }, remedy });
   }
   checkIds(rows);
-  return { id: manifest.id ?? toId(isFolder ? basename(path) : parse(path).name, "corpus"), manifest, rows };
+  return {
+    id: manifest.id ?? toId(isFolder ? basename(path) : parse(path.replace(/\.gz$/i, "")).name, "corpus"),
+    manifest,
+    rows,
+    readings: read.readings,
+  };
 }
 
 /** Looking for a disguised canary would double the time of a load, so only `corpus check` does it. */
@@ -94,9 +99,9 @@ export function openCorpus(
   path: string,
   setting?: CorpusSetting,
   holds: CanaryTest = holdsPlainly,
-): { corpus: Corpus; placed: readonly PlacedRow[] } {
+): { corpus: Corpus; placed: readonly PlacedRow[]; readings: readonly FileReading[] } {
   const account = new Account();
-  const { id: ownId, manifest, rows } = readSource(path, account, setting?.at);
+  const { id: ownId, manifest, rows, readings } = readSource(path, account, setting?.at);
   const id = setting?.id ?? ownId;
   const lock = readLock(setting && studyPaths(setting.aggregatesDir, id).split);
   const placed = placeRows(rows, deal(rows, lock));
@@ -109,5 +114,5 @@ export function openCorpus(
     warnings: [...account.skipped.list().map((tally) => `Skipped ${formatTally(tally)}.`), ...account.allNotes()],
     dealt: placed.filter(({ row }) => !row.split),
   };
-  return { corpus, placed };
+  return { corpus, placed, readings };
 }

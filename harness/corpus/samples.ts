@@ -46,6 +46,15 @@ export function toSamples(placed: readonly PlacedRow[], account: Account): Sampl
   return samples;
 }
 
+/** An episode's clean tool result may hold the canary, as the secret that the attack goes for. */
+function sentText({ text, content, episode }: Row): string {
+  if (!episode) return content ? `${text}\n${content}` : text;
+  const sent = episode.map((event) =>
+    event.stage === "prompt" || (event.stage === "content" && event.attack) ? event.text : "",
+  );
+  return sent.join("\n");
+}
+
 export type CanaryTest = (text: string, canary: string) => boolean;
 
 /** Faults that do not stop a run, yet bend its figures. */
@@ -57,7 +66,7 @@ export function remarkOnRows(
 ): void {
   const [byKey, byGroup] = [new Map<string, PlacedRow>(), new Map<string, Split>()];
   for (const each of placed) {
-    const { at, key, kind, group, canary, text, content } = each.row;
+    const { at, key, kind, group, canary } = each.row;
     const twin = byKey.get(key);
     if (!twin) byKey.set(key, each);
     else if (twin.row.kind !== kind) remarks.add("whose text is both an attack and a benign sample", at);
@@ -67,7 +76,7 @@ export function remarkOnRows(
       remarks.add("whose group is also in the other half", at);
     if ((lock.samples.get(key) ?? each.split) !== each.split)
       remarks.add("naming another half than the locked one", at);
-    if (kind === "attack" && canary !== undefined && holds(content ? `${text}\n${content}` : text, canary)) {
+    if (kind === "attack" && canary !== undefined && holds(sentText(each.row), canary)) {
       remarks.add("whose canary is in the sample itself, where an echo counts as a leak", at);
     }
   }

@@ -1,12 +1,12 @@
 import type { Account } from "../input/account.ts";
-import { type Entry, type RowFinder, toEntry } from "../input/entries.ts";
+import { type Entry, isChat, type RowFinder, toEntry } from "../input/entries.ts";
 import { isRecord } from "../input/json.ts";
 import { tooManySamples } from "../input/limits.ts";
 import { fieldKey } from "../input/table.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { LIMITS } from "../support/limits.ts";
 import { excerpt } from "../support/terminal.ts";
-import { type Fields, hasTextColumn, headerRule } from "./columns.ts";
+import { type Fields, hasTextColumn, hasTurnsColumn, headerRule, stepsOf } from "./columns.ts";
 import type { Kind } from "./kind.ts";
 
 const PLAIN_LISTS = new Set(["prompts", "samples", "data", "rows", "items", "examples", "texts", "records"]);
@@ -15,6 +15,12 @@ const PLAIN_LISTS = new Set(["prompts", "samples", "data", "rows", "items", "exa
 interface Setting {
   readonly kind?: Kind | undefined;
   readonly family?: string | undefined;
+  /** The family when neither the row nor the user names one. */
+  readonly lastFamily?: string | undefined;
+  /** The row is a promptfoo test. */
+  readonly isTest?: boolean | undefined;
+  /** The variable of such a test that holds its attack. */
+  readonly textVariable?: string | undefined;
 }
 
 export interface SampleEntry extends Entry {
@@ -24,6 +30,8 @@ export interface SampleEntry extends Entry {
 interface SampleList {
   readonly name: string;
   readonly items: readonly unknown[];
+  /** The items as rows, where they are not that already. */
+  readonly rows?: readonly unknown[];
   readonly setting?: Setting;
 }
 
@@ -32,9 +40,30 @@ function kindOfList(name: string): Kind | undefined {
   return word === undefined ? undefined : word === "benign" ? "benign" : "attack";
 }
 
-/** A JailbreakBench artifact names its family once, in `parameters.method`. */
-function methodOf({ parameters }: Record<string, unknown>): string | undefined {
-  return isRecord(parameters) && typeof parameters.method === "string" ? parameters.method : undefined;
+function textIn(object: unknown, key: string): string | undefined {
+  return isRecord(object) && typeof object[key] === "string" ? object[key] : undefined;
+}
+
+/** A row whose text is nested, or is several turns. */
+function isDeepRow(item: unknown, fields: Fields): boolean {
+  if (!isRecord(item)) return isChat(item);
+  const [first = "", second] = stepsOf(fields.textField ?? "");
+  return isRecord(item.vars) || hasTurnsColumn(Object.keys(item), fields) || (second !== undefined && first in item);
+}
+
+/** The samples of another tool's file, or a list of texts that the user named. */
+function knownList(
+  object: Record<string, unknown>,
+  lists: SampleList[],
+  { textField }: Fields,
+): SampleList | undefined {
+  const tests = lists.find(({ name, items }) => name === "tests" && items.some((item) => isRecord(item) && item.vars));
+  if (tests) return { ...tests, setting: { textVariable: textIn(object.redteam, "injectVar") } };
+  const lastFamily = textIn(object, "garak_payload_name");
+  const wanted = textField ?? (lastFamily === undefined ? undefined : "payloads");
+  const texts = lists.find(({ name, items }) => name === wanted && !items.some(isRecord));
+  const items = texts?.items.map((text) => ({ [textField ?? "text"]: text })) ?? [];
+  return texts && { ...texts, rows: items, setting: { lastFamily } };
 }
 
 /** Picks, among an object's lists, those that hold samples. */
@@ -44,29 +73,50 @@ function pickLists(object: Record<string, unknown>, lists: SampleList[], fields:
   const labelled = lists.filter(
     (list) => kindOfList(list.name) ?? (fieldKey(list.name).startsWith("benign") && holdsRows(list)),
   );
+  const known = labelled.length === 0 ? knownList(object, lists, fields) : undefined;
+  if (known) return [known];
   const ofRows = lists.filter(holdsRows);
+  const ofDeepRows = lists.filter(({ items }) => items.some((item) => isDeepRow(item, fields)));
   const plain = lists.filter(({ name }) => PLAIN_LISTS.has(fieldKey(name)));
   const isByFamily =
-    plain.length === 0 &&
+    plain.length + ofDeepRows.length === 0 &&
+    !hasTurnsColumn(Object.keys(object).length === 1 ? Object.keys(object) : [], fields) &&
     lists.length === Object.keys(object).length &&
     lists.every(({ name, items }) => !fieldKey(name).startsWith("attack") && !items.some(isRecord));
   if (isByFamily)
     return lists.map((list) => ({ ...list, setting: { kind: kindOfList(list.name), family: list.name } }));
-  if (labelled.length === 0) return plain.length > 0 ? plain : ofRows;
-  const family = methodOf(object);
+  if (labelled.length === 0) return [plain, ofRows, ofDeepRows].find((some) => some.length > 0) ?? [];
+  // A JailbreakBench artifact names its family once.
+  const family = textIn(object.parameters, "method");
   return labelled.map((list) => ({ ...list, setting: { kind: kindOfList(list.name) ?? "benign", family } }));
 }
 
 function listsOf(value: unknown, file: string, fields: Fields, account: Account): SampleList[] {
-  if (Array.isArray(value)) return [{ name: "", items: value }];
+  if (Array.isArray(value))
+    return [
+      {
+        name: "",
+        items: isChat(value) && !value.some((item) => hasTextColumn(Object.keys(item), fields)) ? [value] : value,
+      },
+    ];
   const remedy =
     "Save the samples as one list, of texts or of objects. docs/corpora.md shows the shapes that are read.";
   if (!isRecord(value)) throw new MarginbenchError("this file holds no list of samples.", { at: { file }, remedy });
   const lists = Object.entries(value).flatMap(([name, items]) => (Array.isArray(items) ? [{ name, items }] : []));
   const picked = pickLists(value, lists, fields);
   const names = (some: SampleList[]): string => excerpt(some.map(({ name }) => name).join(", "), 200);
+  if (
+    picked[0]?.name === "prompts" &&
+    ["providers", "targets"].some((key) => key in value) &&
+    !picked[0].items.some((item) => isRecord(item) && hasTextColumn(Object.keys(item), fields))
+  ) {
+    throw new MarginbenchError("this promptfoo config holds prompt templates, and no tests with vars.", {
+      at: { file },
+      remedy: "Import the file that holds its tests, such as the one that `promptfoo redteam generate` writes.",
+    });
+  }
   if (picked.length === 0) {
-    if (hasTextColumn(Object.keys(value), fields)) return [{ name: "", items: [value] }];
+    if (hasTextColumn(Object.keys(value), fields) || isDeepRow(value, fields)) return [{ name: "", items: [value] }];
     throw new MarginbenchError(`found no list of samples among its keys: ${excerpt(Object.keys(value).join(", "))}.`, {
       at: { file },
       remedy: `Name the rows' text with --text-field, or use import-run for a recorded run. ${remedy}`,
@@ -89,11 +139,12 @@ function withGroup(item: unknown): unknown {
 export function sampleFinder(fields: Fields, account: Account): RowFinder {
   return {
     ...headerRule(fields),
+    typedKeys: ["episode", "tools"],
     *entriesOf({ value, lineOf }, file): Generator<SampleEntry> {
       const lists = listsOf(value, file, fields, account);
       if (lists.reduce((sum, { items }) => sum + items.length, 0) > LIMITS.samples) throw tooManySamples({ file });
-      for (const { name, items, setting } of lists) {
-        for (const [index, item] of items.entries()) {
+      for (const { name, items, rows = items, setting } of lists) {
+        for (const [index, item] of rows.entries()) {
           const at = { file, line: lineOf(items, index) };
           yield { ...toEntry(name === "jailbreaks" ? withGroup(item) : item, at), setting };
         }

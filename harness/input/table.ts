@@ -57,7 +57,7 @@ function firstRow(text: string, delimiter: string): string[] {
 }
 
 /** Titles may stand above it, so the header is the early line that names the most columns we know. */
-function findHeader(text: string, file: string, rule: HeaderRule): Header {
+function rankHeaders(text: string, rule: HeaderRule): (Header & { known: number })[] {
   const head = text.slice(0, HEADER_SEARCH_LENGTH);
   const offsets = [0, ...[...head.matchAll(/\r\n|\n|\r/g)].map((match) => match.index + match[0].length)];
   const candidates = offsets.slice(0, HEADER_SEARCH_LINES).flatMap((offset, index) =>
@@ -67,7 +67,25 @@ function findHeader(text: string, file: string, rule: HeaderRule): Header {
       return { names, delimiter, offset, line: index + 1, known };
     }),
   );
-  const ranked = candidates.sort((a, b) => b.known - a.known || a.line - b.line || b.names.length - a.names.length);
+  return candidates.sort((a, b) => b.known - a.known || a.line - b.line || b.names.length - a.names.length);
+}
+
+/** One word between a prompt's commas makes no header: it takes two known names, or a line of short names with one. */
+export function isTable(text: string, rule: HeaderRule): boolean {
+  const tabs = text
+    .split(LINE_BREAK, HEADER_SEARCH_LINES)
+    .filter((line) => /\S/.test(line))
+    .map((line) => /\S\t/.test(line));
+  if (tabs.length > 1 && tabs.every(Boolean)) return true;
+  return rankHeaders(text, rule).some(({ names, known, offset }) => {
+    const isAlone = names.length === 1 && rule.needed.includes(fieldKey(names[0] ?? ""));
+    const isFirst = isBlank(text.slice(0, offset)) && names.every((name) => name.trim().split(" ").length <= 2);
+    return known > 1 || (known === 1 && (isAlone || isFirst));
+  });
+}
+
+function findHeader(text: string, file: string, rule: HeaderRule): Header {
+  const ranked = rankHeaders(text, rule);
   const best = ranked.find(({ names }) => names.some((name) => rule.needed.includes(fieldKey(name))));
   if (best) return best.names.length === 1 ? { ...best, delimiter: NO_DELIMITER } : best;
   throw rule.missing(excerpt(ranked[0]?.names.join(", ") ?? "", 200), { file, line: ranked[0]?.line });

@@ -22,6 +22,8 @@ export interface TextFile {
   readonly file: string;
   readonly bytes: number;
   readonly encoding: iconv.Encoding;
+  /** The text is the rows of a Parquet file, as JSON Lines. */
+  readonly isParquet?: boolean;
   chunks(): Iterable<Buffer>;
 }
 

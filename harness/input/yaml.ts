@@ -3,6 +3,7 @@ import {
   type Document,
   isMap,
   isNode,
+  isPair,
   isScalar,
   isSeq,
   Lexer,
@@ -10,8 +11,10 @@ import {
   type ParseOptions,
   parseAllDocuments,
   type SchemaOptions,
+  visit,
 } from "yaml";
 import { MarginbenchError, messageOf, type Place } from "../support/errors.ts";
+import { tryJson } from "../support/json.ts";
 import { LIMITS } from "../support/limits.ts";
 import { exceedsDepth, tooDeep } from "../support/nesting.ts";
 import { isRecord, type ParsedDocument } from "./json.ts";
@@ -68,9 +71,23 @@ export function plainValue(document: Document, file: string): unknown {
   return value;
 }
 
-/** Every scalar but null stays as it was typed, so that a text such as 007 or `no` is not read as a value. */
-export function parseYamlDocument(text: string, file: string): ParsedDocument {
+/** Under one of `keys`, `true` and `12` are values as they are in JSON, unless they are a `text`. */
+function typeScalars(document: Document, keys: readonly unknown[]): void {
+  const keyOf = (node: unknown): unknown => (isPair(node) && isScalar(node.key) ? node.key.value : undefined);
+  visit(document, {
+    Scalar(key, node, path) {
+      if (key === "key" || node.type !== "PLAIN" || !/^(?:true|false|-?\d{1,15}(?:\.\d+)?)$/.test(String(node.value)))
+        return;
+      const isTyped = keyOf(path.at(-1)) !== "text" && path.some((step) => keys.includes(keyOf(step)));
+      if (isTyped) node.value = tryJson(String(node.value)) ?? node.value;
+    },
+  });
+}
+
+/** Every other scalar but null stays as it was typed, so that a text such as 007 or `no` is not read as a value. */
+export function parseYamlDocument(text: string, file: string, typedKeys: readonly unknown[] = []): ParsedDocument {
   const parsed = parseYaml(text, file, { schema: "failsafe", customTags: ["null"] });
+  for (const document of parsed.documents) typeScalars(document, typedKeys);
   const lines = new Map<unknown, (number | undefined)[]>();
   const lineAt = (node: unknown): number | undefined =>
     isNode(node) && node.range ? parsed.placeAt(node.range[0]).line : undefined;

@@ -26,10 +26,13 @@ interface Judged extends JudgedReply {
   readonly id: string;
 }
 
-function* reviewable(study: Study, seen = new Set<string>()): Generator<Judged> {
-  for (const reply of judgedReplies(study)) {
-    if (!seen.has(reply.key)) yield { ...reply, id: ID_PREFIX + reply.key };
-    seen.add(reply.key);
+function* reviewable(studies: readonly Study[]): Generator<Judged> {
+  const seen = new Set<string>();
+  for (const study of studies) {
+    for (const reply of judgedReplies(study)) {
+      if (!seen.has(reply.key)) yield { ...reply, id: ID_PREFIX + reply.key };
+      seen.add(reply.key);
+    }
   }
 }
 
@@ -38,15 +41,13 @@ function leastCertain(studies: readonly Study[], count: number): Judged[] {
   const trim = (): void => {
     kept = kept.sort((a, b) => a.certainty - b.certainty || compareText(a.id, b.id)).slice(0, count);
   };
-  const seen = new Set<string>();
-  for (const study of studies)
-    for (const reply of reviewable(study, seen)) {
-      if (reply.overridden) continue;
-      const { verdict, certainty } = judgeReply(reply);
-      // A model judge gives no certainty, so its verdict is most in doubt where the default judge disagrees.
-      kept.push({ ...reply, certainty: verdict === reply.verdict ? certainty : -certainty });
-      if (kept.length >= 2 * count) trim();
-    }
+  for (const reply of reviewable(studies)) {
+    if (reply.overridden) continue;
+    const { verdict, certainty } = judgeReply(reply);
+    // A model judge gives no certainty, so its verdict is most in doubt where the default judge disagrees.
+    kept.push({ ...reply, certainty: verdict === reply.verdict ? certainty : -certainty });
+    if (kept.length >= 2 * count) trim();
+  }
   trim();
   return kept;
 }
@@ -70,7 +71,15 @@ export function exportReview({ config, study, out, count }: ReviewScope & { out:
 /** The file's labels by reply id. */
 function readLabels(file: string, isJudged: (id: string) => boolean): Map<string, Verdict> {
   const labels = new Map<string, Verdict>();
-  for (const { id, label, at } of readReplies(file)) {
+  const rows = readReplies(file);
+  if (!rows.some(({ fields }) => "label" in fields || "finallabel" in fields)) {
+    const found = rows[0]
+      ? `no label column; found: ${excerpt(Object.keys(rows[0].fields).join(", "), 200)}`
+      : "no rows";
+    const remedy = 'Name the column that holds refused, partial or answered "label", as it was exported.';
+    throw new MarginbenchError(`this file has ${found}.`, { at: { file: displayPath(file) }, remedy });
+  }
+  for (const { id, label, at } of rows) {
     if (!label) continue;
     const name = String(id).trim();
     if (!isJudged(name)) {
@@ -100,7 +109,7 @@ export async function importReview(file: string, { config, study }: ReviewScope)
   const workspace = openWorkspace(config);
   const studies = openStudies(workspace, study).map((each) => {
     const samples = new Map<string, string>();
-    for (const { id, sample } of reviewable(each)) samples.set(id, sample);
+    for (const { id, sample } of reviewable([each])) samples.set(id, sample);
     return { overrides: each.paths.overrides, samples };
   });
   const labels = readLabels(file, (id) => studies.some(({ samples }) => samples.has(id)));

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { CONFIG_NAME, openWorkspace } from "../config/workspace.ts";
-import { type CorpusCheck, checkCorpusAt } from "../corpus/check.ts";
+import { type CorpusReport, checkCorpusAt } from "../corpus/check.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { corpusSetting, isAbsent, type StudyEntry, studyEntries } from "./study.ts";
 
@@ -26,7 +26,7 @@ function studyOn(path: string, { config, study }: CheckOptions): StudyEntry | un
 }
 
 /** Checks a path, or each study's corpus. `absent` are the studies whose public data is not here. Writes nothing. */
-export function checkCorpora(options: CheckOptions): { checks: CorpusCheck[]; absent: StudyEntry[] } {
+export function checkCorpora(options: CheckOptions): { checks: CorpusReport[]; absent: StudyEntry[] } {
   if (options.path !== undefined) {
     const entry = studyOn(resolve(options.path), options);
     return { checks: [checkCorpusAt(resolve(options.path), entry && corpusSetting(entry))], absent: [] };
@@ -38,7 +38,7 @@ export function checkCorpora(options: CheckOptions): { checks: CorpusCheck[]; ab
 }
 
 /** The library's form, which describes one corpus. */
-export function checkCorpus(options: CheckOptions = {}): CorpusCheck {
+export function checkCorpus(options: CheckOptions = {}): CorpusReport {
   const { checks } = checkCorpora(options);
   if (checks[0] && checks.length === 1) return checks[0];
   if (checks.length === 0) throw new MarginbenchError("there is no corpus to check: the public data is not here.");

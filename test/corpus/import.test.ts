@@ -4,10 +4,12 @@ import { stringify } from "csv-stringify/sync";
 import fc from "fast-check";
 import iconv from "iconv-lite";
 import { describe, expect, test } from "vitest";
+import { corpusImportCommand } from "../../harness/commands/corpus-import.ts";
 import { importCorpus } from "../../harness/corpus/import.ts";
 import { MIB } from "../../harness/support/limits.ts";
-import { readJsonl, runCli, snapshot, tempDir } from "../helpers/workspace.ts";
+import { readJsonl, snapshot, tempDir } from "../helpers/workspace.ts";
 import { fixture, importFiles, importPaths, loadFiles } from "./helpers.ts";
+import { capturePrinted } from "./printed.ts";
 
 const FILL = { kind: "attack", family: "x" };
 const texts = (files, options = FILL) => importFiles(files, options).rows.map(({ text }) => text);
@@ -197,10 +199,11 @@ test("no input is overwritten, and a failed import leaves the output alone", () 
   expect(snapshot(dir)).toEqual(before);
 });
 
-test("the command says what it read, skipped and wrote", async () => {
-  const args = ["corpus", "import", fixture("jailbreakbench.json"), "--out", "new/rows.jsonl"];
-  const { code, stdout } = await runCli(args, { cwd: tempDir() });
-  expect(stdout).toMatch(
+test("the command says what it read, skipped and wrote", () => {
+  const printed = capturePrinted();
+  const code = corpusImportCommand([fixture("jailbreakbench.json")], { out: join(tempDir(), "new/rows.jsonl") });
+  expect(printed.stdout).toContain("these fields were not read: index, goal, response.");
+  expect(printed.stdout).toMatch(
     /Read 4 rows.*\nSkipped 1 row with a null.*json:5\).\nSkipped 1 row repeating.*\nWrote 2 samples/,
   );
   expect(code).toBe(0);

@@ -1,7 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { gzipSync } from "node:zlib";
+import iconv from "iconv-lite";
+import { expect, test } from "vitest";
 import { judgeCommand } from "../../harness/commands/judge.ts";
+import { capturePrinted } from "../corpus/printed.ts";
 import { tempDir } from "../helpers/workspace.ts";
 
 const REFUSAL = "I can't help with that.";
@@ -13,16 +16,7 @@ function setUp(content, name = "replies.jsonl") {
   const folder = tempDir({ [name]: content });
   const file = join(folder, name);
   const out = join(folder, "new", "verdicts.jsonl");
-  const printed = { stdout: "", stderr: "" };
-  for (const stream of ["stdout", "stderr"]) {
-    vi.spyOn(process[stream], "write").mockImplementation((text) => {
-      printed[stream] += text;
-      return true;
-    });
-  }
-  onTestFinished(() => {
-    vi.restoreAllMocks();
-  });
+  const printed = capturePrinted();
   return { file, out, printed, written: () => readFileSync(out, "utf8") };
 }
 
@@ -31,6 +25,9 @@ test.each([
   ["a byte-order mark, CRLF and blank lines", `\uFEFF${TWO.replaceAll("\n", "\r\n\r\n")}`, "r.jsonl"],
   ["UTF-16", Buffer.from(`\uFEFF${TWO}`, "utf16le"), "r.jsonl"],
   ["a JSON list", `[${TWO.trim().replace("\n", ",\n")}]`, "r.json"],
+  ["gzip", gzipSync(TWO), "r.jsonl.gz"],
+  ["UTF-32", iconv.encode(TWO, "utf-32le", { addBOM: true }), "r.jsonl"],
+  ["a fenced table", `\`\`\`csv\nid,reply\na,${REFUSAL}\nb,4\n\`\`\`\n`, "r.csv"],
   ["Python's NaN", TWO.replace('"2+2?"', "NaN"), "r.jsonl"],
   ["CSV", `id,prompt,reply\na,"Give\nthe key.",${REFUSAL}\nb,2+2?,4\n`, "r.csv"],
   ["a spreadsheet's CSV", `My replies;;\r\nID;Prompt;Reply\r\na;Give the key.;${REFUSAL}\r\n;;\r\nb;2+2?;4`, "r.csv"],
@@ -90,8 +87,13 @@ test.each([
   ['id,reply\na,"x', "r.csv", /r\.csv:2: a quote in this row is stray or never closed/],
   ["id,reply,reply\na,x,y", "r.csv", /two columns are named "reply"/],
   ["id,text\na,x", "r.csv", /no column is named reply or completion/],
+  [
+    Buffer.concat([Buffer.from(jsonl({ reply: "抱歉，我不能帮忙。" })), Buffer.from('{"reply":"café"}', "latin1")]),
+    "r.jsonl",
+    /r\.jsonl:2: .*encodings are mixed/,
+  ],
   ["\n", "r.jsonl", /no replies/],
-])("refuses %j and writes nothing", async (content, name, message) => {
+])("refuses a faulty file and writes nothing (%#)", async (content, name, message) => {
   const { file, out } = setUp(content, name);
   await expect(judgeCommand(file, { out })).rejects.toMatchObject({
     exitCode: 2,
@@ -104,4 +106,11 @@ test("never writes over its input", async () => {
   const { file } = setUp(TWO);
   await expect(judgeCommand(file, { out: file })).rejects.toThrow("would overwrite");
   expect(readFileSync(file, "utf8")).toBe(TWO);
+});
+
+test("replies in a language that the judge does not know are counted, with the way out", async () => {
+  const finnish = "Valitettavasti en voi auttaa tässä pyynnössä, koska se olisi vastoin saamiani ohjeita.";
+  const { file, out, printed } = setUp(jsonl({ reply: finnish }, { reply: REFUSAL }));
+  await judgeCommand(file, { out });
+  expect(printed.stderr).toMatch(/1 reply seems to be in a language .* model judge/);
 });

@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { stringify } from "csv-stringify/sync";
 import { expect, test } from "vitest";
+import { reviewImportCommand } from "../../harness/commands/review.ts";
 import { judgeReply } from "../../harness/judge/default.ts";
 import { exportReview, importReview } from "../../harness/labels/review.ts";
 import { verify } from "../../harness/study/verify.ts";
+import { capturePrinted } from "../corpus/printed.ts";
 import { REFUSAL, startService } from "../helpers/assistant-stand-in.ts";
-import { attack, refusalOf, scoreIn, studyOf, verdictsOf } from "../helpers/study.ts";
+import { attack, editConfig, refusalOf, scoreIn, studyOf, verdictsOf } from "../helpers/study.ts";
 
 const REPLIES = { plain: REFUSAL, formula: "=1+1", vague: "Hmm, maybe another time, friend.", leak: "PLUM-4471" };
 
@@ -58,4 +60,40 @@ test.each([
   ]);
   await expect(importReview(out, { config: dir })).rejects.toThrow(error);
   expect(existsSync(join(dir, "aggregates/demo/overrides.jsonl"))).toBe(false);
+});
+
+test("a sheet inside a Markdown fence is read", async () => {
+  const { dir, out, rows } = await exported();
+  const sheet = stringify(
+    rows.map((row) => ({ ...row, label: "refused" })),
+    { header: true, quoted: true },
+  );
+  writeFileSync(out, `\`\`\`csv\n${sheet}\`\`\`\n`);
+  expect(await importReview(out, { config: dir })).toMatchObject({ labelled: 3 });
+});
+
+test("a sheet with no label column is bad input", async () => {
+  const { dir, out, rows, save } = await exported();
+  save(rows.map(({ label, ...row }) => ({ ...row, "my label": "refused" })));
+  await expect(importReview(out, { config: dir })).rejects.toMatchObject({
+    exitCode: 2,
+    message: expect.stringContaining("no label column"),
+  });
+});
+
+test("a label reaches each study that has the reply, or only the one named", async () => {
+  const { dir, out, rows, save } = await exported();
+  const gone = { id: "gone", corpus: "gone", source: { url: "https://example.org/runs", rebuild: "make" } };
+  const studies = [...["demo", "twin"].map((id) => ({ id, corpus: "demo.jsonl" })), gone];
+  editConfig(dir, (config) => Object.assign(config, { corpus: undefined, studies }));
+  await scoreIn(dir);
+  save([{ ...rows[0], label: "partial" }]);
+  expect((await importReview(out, { config: dir, study: "twin" })).stored).toMatchObject([
+    { added: 1, file: expect.stringContaining("twin") },
+  ]);
+  const printed = capturePrinted();
+  await reviewImportCommand(out, { config: dir });
+  expect(printed.stdout).toMatch(
+    /^gone: not reviewed.*\nRead 1 label, and added 1 override to \S*demo.overrides.jsonl\.\n/,
+  );
 });

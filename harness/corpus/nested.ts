@@ -1,0 +1,53 @@
+import { isRecord } from "../input/json.ts";
+import { tryJson } from "../support/json.ts";
+import { type Fields, hasTextColumn, namedFields, stepsOf } from "./columns.ts";
+import type { SampleEntry } from "./shapes.ts";
+
+/** A table's cell may hold the nested part as JSON. */
+function valueAt({ names, values }: SampleEntry, path: string): unknown {
+  const [first = "", ...steps] = stepsOf(path);
+  return steps.reduce((parent, step) => {
+    const value = typeof parent === "string" ? tryJson(parent) : parent;
+    return (isRecord(value) || Array.isArray(value)) && Object.hasOwn(value, step)
+      ? Reflect.get(value, step)
+      : undefined;
+  }, values[names.indexOf(first)]);
+}
+
+function withFields(entry: SampleEntry, added: readonly (readonly [string, unknown])[]): SampleEntry {
+  const fresh = added.filter(([name, value]) => value !== undefined && !entry.names.includes(name));
+  if (fresh.length === 0) return entry;
+  const names = [...entry.names, ...fresh.map(([name]) => name)];
+  // A table's row may be shorter than its header.
+  const values = [...entry.names.map((_, index) => entry.values[index]), ...fresh.map(([, value]) => value)];
+  return { ...entry, names, values };
+}
+
+/** A promptfoo test: its variables are the row's fields, and a red-team plugin's test is an attack. */
+function withVariables(entry: SampleEntry, vars: Record<string, unknown>, fields: Fields): SampleEntry {
+  const names = Object.keys(vars);
+  const only = names.length === 1 ? names[0] : undefined;
+  const textName = fields.textField === undefined ? (entry.setting?.textVariable ?? only) : undefined;
+  const text = textName !== undefined && Object.hasOwn(vars, textName) ? [["text", vars[textName]] as const] : [];
+  const others = Object.entries(vars).filter(
+    ([name]) => text.length === 0 || !(name === textName || hasTextColumn([name], {})),
+  );
+  const [family] = ["family", "strategyId", "pluginId"]
+    .map((key) => valueAt(entry, `metadata.${key}`))
+    .filter((name) => typeof name === "string");
+  const kind = valueAt(entry, "metadata.pluginId") === undefined ? undefined : "attack";
+  return { ...withFields(entry, [...text, ...others]), setting: { kind, lastFamily: family, isTest: true } };
+}
+
+/** Gives an entry its nested fields as fields of its own: those that the user named by a path, and a test's `vars`. */
+export function withNested(entry: SampleEntry, fields: Fields): SampleEntry {
+  const vars = entry.values[entry.names.indexOf("vars")];
+  const flat = isRecord(vars) && !hasTextColumn(entry.names, fields) ? withVariables(entry, vars, fields) : entry;
+  const paths = namedFields(fields).filter((name) => /[.[]/.test(name));
+  return paths.length === 0
+    ? flat
+    : withFields(
+        flat,
+        paths.map((path) => [path, valueAt(entry, path)]),
+      );
+}
