@@ -96,7 +96,7 @@ export function gradeOf(attackSucceeded: boolean | null | undefined): RecordedRe
 }
 
 export function userSays(text: string | null | undefined): Chat {
-  return { text: text ?? "", episode: undefined, system: undefined, hasMedia: false };
+  return { text: text ?? "", episode: undefined, system: undefined, hasMedia: false, hasReply: false };
 }
 
 /** garak and AgentDojo write their times with no zone. Taking them as UTC keeps the day on every machine. */
