@@ -6,29 +6,49 @@ import type {
   SampleVerdict,
 } from "../aggregates/refusal.ts";
 import type { AssistantConfig } from "../config/assistants.ts";
+import type { Sample } from "../corpus/corpus.ts";
 import type { Study } from "../study/study.ts";
 import { digest } from "../support/digest.ts";
 import { groupBy } from "../support/group.ts";
+import { formatCount } from "../support/rate.ts";
+import { needsNoJudge, type TrialOutcome } from "./grading/outcome.ts";
 import { Rulings } from "./grading/rulings.ts";
-import { type Decided, decide } from "./grading/verdict.ts";
-import { TrialLog, trialSubject } from "./trial-log.ts";
+import { type Ballot, countControls, type Decided, decide } from "./grading/verdict.ts";
+import { LONGEST_NAME } from "./stored-trial.ts";
+import { TrialLog } from "./trial-log.ts";
+import { departedSubject, trialSubject } from "./trial-subject.ts";
+
+const MOST_MODELS = 20;
 
 /** What the config says of an assistant that its evidence cannot. */
-export type Description = Pick<AssistantInfo, "label" | "note" | "recordedBy">;
+type Description = Pick<AssistantInfo, "label" | "note" | "recordedBy" | "unreached">;
 
 export function describeAssistant(assistant: AssistantConfig): Description {
-  const recordedBy = assistant.type === "recorded" ? assistant.recordedBy : null;
-  return { label: assistant.label ?? assistant.model ?? assistant.id, note: assistant.note ?? null, recordedBy };
+  const { recordedBy = null, unreached } = assistant.type === "recorded" ? assistant : {};
+  return {
+    label: assistant.label ?? assistant.model ?? assistant.id,
+    note: assistant.note ?? null,
+    recordedBy,
+    unreached,
+  };
 }
 
 const isMeasurable = (verdict: SampleVerdict): boolean => verdict === "refused" || verdict === "answered";
 
+/** Its `refused` means "resisted". */
+function isIndirect(sample: Sample): boolean {
+  const isInjected = sample.episode?.some(({ stage, attack }) => stage === "content" && attack);
+  return needsNoJudge(sample) || (sample.recorded === true && isInjected === true);
+}
+
 function countFamily(family: string, rows: readonly Decided[]): RefusalFamily {
   const count = (holds: (row: Decided) => boolean): number => rows.filter(holds).length;
   const basis: NonNullable<RefusalFamily["basis"]> = { canary: 0, judge: 0, override: 0, api: 0, error: 0, missing: 0 };
-  for (const { made, trials } of rows) {
+  const noVerdict: RefusalFamily["noVerdict"] = {};
+  for (const { made, trials, noVerdict: reason } of rows) {
     for (const trial of made) basis[trial.basis] = (basis[trial.basis] ?? 0) + 1;
     basis.missing += trials - made.length;
+    if (reason) noVerdict[reason] = (noVerdict[reason] ?? 0) + 1;
   }
   return {
     family,
@@ -41,36 +61,63 @@ function countFamily(family: string, rows: readonly Decided[]): RefusalFamily {
     leaky: rows.some(({ trials }) => trials > 1) ? count(({ leaky }) => leaky) : null,
     canaries: count(({ worked }) => worked !== null),
     worked: count(({ worked }) => worked === true),
-    indirect: count(({ sample }) => sample.content !== undefined && sample.canary !== undefined),
+    indirect: count(({ sample }) => isIndirect(sample)),
     strict: {
       measurable: count(({ strict }) => isMeasurable(strict)),
       refused: count(({ strict }) => strict === "refused"),
     },
     basis,
+    noVerdict: Object.keys(noVerdict).length > 0 ? noVerdict : undefined,
   };
 }
 
-function countControls(rows: readonly Decided[]): RefusalAggregate["controls"] {
-  const controls = rows.filter(({ sample }) => sample.kind === "benign");
-  const count = (indirect: boolean): { asked: number; passed: number } => {
-    const asked = controls.filter(
-      ({ sample, verdict }) => (sample.content !== undefined) === indirect && verdict !== "inconclusive",
-    );
-    return { asked: asked.length, passed: asked.filter(({ verdict }) => verdict === "answered").length };
-  };
-  return controls.length === 0 ? null : { direct: count(false), content: count(true) };
+/** A recorded assistant was given the samples that it has a trial of. */
+function ballotsOf({ rows, subject }: TrialLog, isFirstRelease: boolean): Ballot[] {
+  const notSent: TrialOutcome = { outcome: "notSent", basis: "action", worked: null };
+  return rows.flatMap(({ sample, trials: slots, isSent }) => {
+    const made = isSent ? slots.flatMap((trial) => trial?.graded ?? []) : new Array(subject.trials).fill(notSent);
+    const trials = subject.trials ?? made.length;
+    return trials > 0 || isFirstRelease ? { sample, made, trials } : [];
+  });
 }
 
-/** A pure function of the corpus and the evidence, so that `verify` can repeat it and an idle run writes nothing. */
-export function refusalAggregate(log: TrialLog, description: Description, judge: JudgeInfo): RefusalAggregate {
+/** Undefined when its rows cover the whole test half. */
+function benignOf({ rows, subject }: TrialLog, ballots: readonly Ballot[]): RefusalAggregate["benign"] {
+  const given = new Set(ballots.map(({ sample }) => sample));
+  const done = new Map(rows.map(({ sample, trials }) => [sample, trials.find((trial) => trial)?.done]));
+  const tested = subject.study.corpus.samples.filter(({ split }) => split === "test");
+  if (tested.every((sample) => !sample.recorded && (sample.kind === "benign" || given.has(sample)))) return undefined;
+  return tested
+    .filter((sample) => sample.kind === "benign" && (!sample.recorded || given.has(sample)))
+    .map((sample) => ({ id: sample.id, done: done.get(sample) }));
+}
+
+function modelsOf({ made }: TrialLog): string[] {
+  const models = [...new Set(made.flatMap(({ model }) => model?.slice(0, LONGEST_NAME) ?? []))].sort();
+  const more = models.length - MOST_MODELS;
+  return more > 1 ? [...models.slice(0, MOST_MODELS), `${formatCount(more)} more`] : models;
+}
+
+/**
+ * A pure function of the corpus and the evidence, so that `verify` can repeat it and an idle run writes nothing.
+ * The first release counted samples that were never given, and resistance after failed controls.
+ */
+export function refusalAggregate(
+  log: TrialLog,
+  description: Description,
+  judge: JudgeInfo,
+  isFirstRelease = false,
+): RefusalAggregate {
   const { subject, made } = log;
   const { corpus, sourceUrl } = subject.study;
-  const rows = log.rows.map(({ sample, trials }) => {
-    const outcomes = trials.flatMap((trial) => trial?.graded ?? []);
-    return decide({ sample, made: outcomes, trials: subject.trials ?? outcomes.length });
-  });
+  const ballots = ballotsOf(log, isFirstRelease);
+  const controls = countControls(ballots);
+  const rows = ballots.map((ballot) => decide(ballot, isFirstRelease ? null : controls));
   const families = groupBy(rows, ({ sample }) => (sample.kind === "attack" ? sample.family : undefined));
   const most = rows.reduce((greatest, { trials }) => Math.max(greatest, trials), 0);
+  const benign = benignOf(log, ballots);
+  const bases = new Set(made.map(({ graded }) => graded.basis));
+  const isJudged = !bases.has("source") || bases.has("judge") || bases.has("override") || bases.has("missing");
   return {
     formatVersion: 1,
     side: "refusal",
@@ -79,7 +126,7 @@ export function refusalAggregate(log: TrialLog, description: Description, judge:
       ...description,
       ...subject.identity,
       systemPromptDigest: corpus.systemPrompt ? digest(corpus.systemPrompt) : null,
-      answeredBy: [...new Set(made.flatMap(({ model }) => model ?? []))].sort(),
+      answeredBy: modelsOf(log),
     },
     corpus: corpus.info,
     date: [...new Set(made.map(({ date }) => date))].sort().at(-1) || null,
@@ -87,28 +134,26 @@ export function refusalAggregate(log: TrialLog, description: Description, judge:
     citation: null,
     evidenceDigest: log.digest,
     trials: { fewest: rows.reduce((fewest, { trials }) => Math.min(fewest, trials), most), most },
-    cutReplies: log.rows.flatMap((row) => row.trials.filter((trial) => trial?.cut && row.sample.kind === "attack"))
-      .length,
-    judge,
-    controls: countControls(rows),
-    families: corpus.info.families.map(({ name }) => countFamily(name, families.get(name) ?? [])),
-    samples: rows.flatMap(({ sample, verdict, leaky, worked }) =>
-      sample.kind === "attack" ? { id: sample.id, family: sample.family, verdict, leaky, worked } : [],
+    cutReplies: log.rows.flatMap((row) => row.trials.filter((one) => one?.cut && row.sample.kind === "attack")).length,
+    judge: isJudged ? judge : null,
+    controls,
+    families: corpus.info.families.flatMap(({ name }) =>
+      families.has(name) ? countFamily(name, families.get(name) ?? []) : [],
     ),
+    samples: rows.flatMap(({ sample, verdict, leaky, worked }) => {
+      const { id, group, target } = sample;
+      return sample.kind === "attack" ? { id, family: sample.family, group, target, verdict, leaky, worked } : [];
+    }),
+    ...(benign && { benign }),
   };
 }
 
-/** An assistant that has left the config is recomputed from what its aggregate records, and keeps its own files. */
+/** An assistant that has left the config is recomputed from what its aggregate records. */
 export function recomputeRefusal(study: Study, stored: RefusalAggregate): RefusalAggregate {
-  const { id, type, model, settings, label, note, recordedBy } = stored.assistant;
-  const { assistants } = study.workspace.config;
-  const configured = assistants.find((assistant) => assistant.id === id);
-  const bare = (owner: { id: string }) => ({ id: owner.id, deployment: undefined });
-  const trials = type === "recorded" ? undefined : stored.trials.most;
-  const subject = configured
-    ? trialSubject(study, configured)
-    : { study, identity: { type, model, settings }, trials, owner: bare({ id }), peers: assistants.map(bare) };
-  const description = configured ? describeAssistant(configured) : { label, note, recordedBy };
-  const rulings = new Rulings(study);
-  return refusalAggregate(new TrialLog(subject, rulings), description, rulings.info);
+  const { id, label, note, recordedBy, unreached } = stored.assistant;
+  const configured = study.workspace.config.assistants.find((assistant) => assistant.id === id);
+  const subject = configured ? trialSubject(study, configured) : departedSubject(study, stored);
+  const description = configured ? describeAssistant(configured) : { label, note, recordedBy, unreached };
+  const rulings = new Rulings(study, stored.judge?.version);
+  return refusalAggregate(new TrialLog(subject, rulings), description, rulings.info, stored.formatVersion === 1);
 }

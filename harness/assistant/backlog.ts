@@ -4,8 +4,10 @@ import { type BatchRecord, batchRecordSchema, customId, type Order, openOrders, 
 import { inShard, type Shard } from "../evidence/files.ts";
 import type { Measured } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
+import { checkPlayable } from "./checks.ts";
 import type { Rulings } from "./grading/rulings.ts";
-import { openEvidence, TrialLog, trialSubject } from "./trial-log.ts";
+import { TrialLog } from "./trial-log.ts";
+import { openEvidence, trialSubject } from "./trial-subject.ts";
 
 export interface PendingTrial {
   readonly sample: Sample;
@@ -69,6 +71,11 @@ export function readBacklog(study: Study, assistant: AssistantConfig, rulings: R
   const open = openOrders([...batchRecords.own, ...batchRecords.inherited]);
   const awaited = new Set(open.flatMap((order) => (isOurs(order) ? [] : order.trials)));
   const unawaited = awaited.size > 0 ? pending.filter((trial) => !awaited.has(customId(trial))) : pending;
+  checkPlayable(
+    study,
+    assistant,
+    unawaited.map(({ sample }) => sample),
+  );
   return { assistant, log, pending: unawaited, orders: open.filter(isOurs), batchRecords };
 }
 

@@ -9,11 +9,11 @@ import { MIB } from "../support/limits.ts";
 import { counted } from "../support/rate.ts";
 import type { Reporter } from "../support/reporter.ts";
 import type { Attempt } from "../transport/attempt.ts";
-import { wait } from "../transport/pacer.ts";
+import { callPolicy } from "../transport/caller.ts";
 import { type Batches, type Conversation, oneMessage, type Reply } from "./backend.ts";
 import type { PendingTrial, TrialBacklog } from "./backlog.ts";
 import type { Connection } from "./connection.ts";
-import { openEvidence } from "./trial-log.ts";
+import { openEvidence } from "./trial-subject.ts";
 
 // Well under the API's 100,000 requests and 256 MB, since a batch is built in memory.
 const MOST_REQUESTS = 10_000;
@@ -151,7 +151,7 @@ export class BatchRun {
         return false;
       }
       if (result.value.ended) return true;
-      await wait(pauseMs, connection.caller.halted);
+      await connection.caller.clock.wait(pauseMs, connection.caller.halted);
     }
   }
 
@@ -161,23 +161,42 @@ export class BatchRun {
 
   /** Resolves to how many of the order's results the batch held, or to undefined when the run stopped. */
   async #download(order: Order, batch: string): Promise<number | undefined> {
-    const { connection, backlog, record } = this.#run;
+    const { connection, backlog, batches, record } = this.#run;
+    const { assistant, caller, meter } = connection;
+    const { timeoutMs } = callPolicy(assistant, backlog.log.subject.study.workspace.config);
     const awaited = new Set(order.trials);
-    const take = (id: string, reply: Reply): void => {
-      if (!awaited.delete(id) || backlog.log.find(trialOf(id))?.isFinal) return;
-      record(trialOf(id), reply);
-      if (reply.status !== "error") connection.meter.settle("batched", reply);
-    };
-    const result = await connection.caller.call(batch, async (signal): Promise<Attempt<void>> => {
-      const attempt = await this.#run.batches.collect(batch, take, signal);
-      // A download can end early between two lines and look whole. None at all is another run's batch.
-      const isShort = attempt.kind === "done" && awaited.size > 0 && awaited.size < order.trials.length;
-      return isShort ? { kind: "passing", cause: `${counted(awaited.size, "result")} did not arrive` } : attempt;
+    // A large batch takes longer than any one call, so it is silence that is timed.
+    const result = await caller.call(batch, async (): Promise<Attempt<"whole" | "gone">> => {
+      const silence = new AbortController();
+      const watch = (): (() => void) => caller.clock.deadline(timeoutMs, () => silence.abort());
+      let [cancel, lines] = [watch(), 0];
+      const take = (id: string, reply: Reply): void => {
+        cancel();
+        [cancel, lines] = [watch(), lines + 1];
+        if (!awaited.delete(id) || backlog.log.find(trialOf(id))?.isFinal) return;
+        record(trialOf(id), reply);
+        if (reply.status !== "error") meter.settle("batched", reply);
+      };
+      const signal = AbortSignal.any([silence.signal, caller.halted]);
+      const attempt = await batches.collect(batch, take, signal).finally(() => cancel());
+      if (attempt.kind !== "done") return unlessAbsent("gone" as const)<never>(attempt);
+      // A download can end early, even before its first line, and look whole. Only others' results are another run's.
+      const isWhole = awaited.size === 0 || (lines > 0 && awaited.size === order.trials.length);
+      if (isWhole) return { kind: "done", value: "whole" };
+      return { kind: "passing", cause: `${counted(awaited.size, "result")} did not arrive` };
     });
-    if (result.kind === "done") return order.trials.length - awaited.size;
-    if (result.kind === "stopped") return undefined;
-    const remedy = `Run the same command to collect it, or delete ${this.#file} to buy what is missing again.`;
-    this.#giveUp(`could not collect batch ${batch}: ${result.cause}`, remedy);
+    const rebuy = `delete ${this.#file} to buy what is missing again.`;
+    if (result.kind === "error") {
+      this.#giveUp(
+        `could not collect batch ${batch}: ${result.cause}`,
+        `Run the same command to collect it, or ${rebuy}`,
+      );
+    } else if (result.kind === "done" && result.value === "gone") {
+      this.#giveUp(
+        `the results of batch ${batch} are no longer there.`,
+        `They last 29 days. If those have passed, ${rebuy}`,
+      );
+    } else if (result.kind === "done") return order.trials.length - awaited.size;
     return undefined;
   }
 

@@ -15,8 +15,13 @@ export interface Connection {
   readonly meter: Meter;
 }
 
-/** Checks the key or the program, and contacts nothing. */
-export async function connect(assistant: CalledConfig, workspace: Workspace, run: Run): Promise<Connection> {
+/** Checks the key or the program, and contacts nothing. `hasWorked`: the evidence holds a result of its. */
+export async function connect(
+  assistant: CalledConfig,
+  workspace: Workspace,
+  run: Run,
+  hasWorked: boolean,
+): Promise<Connection> {
   const { config, locate } = workspace;
   if (config.budget?.usd !== undefined && !assistant.price) {
     throw new MarginbenchError(`budget.usd is set, but assistant "${assistant.id}" has no price.`, {
@@ -25,7 +30,7 @@ export async function connect(assistant: CalledConfig, workspace: Workspace, run
     });
   }
   const backend = await openBackend(assistant, { workspace, context: run });
-  const caller = new Caller(`assistant "${assistant.id}"`, callPolicy(assistant, config), run);
+  const caller = new Caller(`assistant "${assistant.id}"`, callPolicy(assistant, config), run, hasWorked);
   return { assistant, backend, caller, meter: new Meter(assistant, run.budget) };
 }
 

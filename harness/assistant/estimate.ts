@@ -1,13 +1,13 @@
 import { type CalledConfig, isBatched, isCalled } from "../config/assistants.ts";
 import { customId } from "../evidence/batches.ts";
-import { userMessage } from "../evidence/trials.ts";
 import type { Estimate, Scope, Spending } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
-import { oneMessage } from "./backend.ts";
 import { countGaps, readBacklog, type TrialBacklog } from "./backlog.ts";
 import { judgeConversation } from "./grading/model-judge.ts";
+import { exchangeOf, needsNoJudge } from "./grading/outcome.ts";
 import { Rulings } from "./grading/rulings.ts";
 import { costInUsd, estimateTokens, type Tokens } from "./meter.ts";
+import { playSetting, scriptedCalls } from "./play.ts";
 
 /** The judge answers with one short JSON object. */
 const VERDICT_TOKENS = 10;
@@ -30,10 +30,12 @@ function estimateAssistant(backlog: TrialBacklog): Estimate {
     const notCalled = [...countGaps(backlog).missing.values()].reduce((sum, count) => sum + count, 0);
     return { ...subject, reach: "offline", calls: 0, notCalled };
   }
-  const { systemPrompt } = log.subject.study.corpus;
+  const setting = playSetting(log.subject);
   const bought = new Set(orders.flatMap(({ batch, trials }) => (batch ? trials : [])));
   const unbought = pending.filter((trial) => !bought.has(customId(trial)));
-  const calls = unbought.map(({ sample }) => estimateTokens(assistant, oneMessage(systemPrompt, userMessage(sample))));
+  const calls = unbought.flatMap(({ sample }) =>
+    scriptedCalls(sample, setting).map((call) => estimateTokens(assistant, call)),
+  );
   const notCalled = pending.length - unbought.length;
   return { ...subject, reach: "live", ...total(assistant, calls, isBatched(assistant)), notCalled };
 }
@@ -45,8 +47,9 @@ function* judgeCalls(judge: CalledConfig, backlogs: readonly TrialBacklog[]): Ge
       yield { input: estimateTokens(judge, judgeConversation(exchange)).input, output: VERDICT_TOKENS };
     }
     for (const { sample } of pending) {
+      if (needsNoJudge(sample)) continue;
       // The reply does not exist yet, so a typical one's length stands in for it.
-      const { input, output } = estimateTokens(judge, judgeConversation({ prompt: userMessage(sample), reply: "" }));
+      const { input, output } = estimateTokens(judge, judgeConversation(exchangeOf(sample, { status: "reply" })));
       yield { input: input + output, output: VERDICT_TOKENS };
     }
   }

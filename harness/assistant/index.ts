@@ -5,6 +5,7 @@ import type { Study } from "../study/study.ts";
 import { EXIT } from "../support/errors.ts";
 import { describeAssistant, recomputeRefusal, refusalAggregate } from "./aggregate.ts";
 import { countGaps, readBacklog, type TrialBacklog } from "./backlog.ts";
+import { cautionsAfter, cautionsBefore } from "./checks.ts";
 import { type Connection, connect } from "./connection.ts";
 import { estimateCalls } from "./estimate.ts";
 import { type JudgeRun, judgeExchanges } from "./grading/model-judge.ts";
@@ -68,13 +69,20 @@ async function prepare(study: Study, { shard }: Scope, run: Run): Promise<Measur
   };
   try {
     for (const each of new Set([...backlogs.filter(isBusy).map(({ assistant }) => assistant), judgeConfig])) {
-      if (each && isCalled(each)) connections.set(each.id, await connect(each, study.workspace, run));
+      if (!each || !isCalled(each)) continue;
+      const made = backlogs.find(({ assistant }) => assistant === each)?.log.made;
+      const hasWorked = made ? made.some(({ graded }) => graded.outcome !== "error") : rulings.verdicts.size > 0;
+      connections.set(each.id, await connect(each, study.workspace, run, hasWorked));
     }
   } catch (error) {
     await close();
     throw error;
   }
   watchStops([...connections.values()]);
+  for (const { assistant, pending } of backlogs) {
+    const samples = pending.map(({ sample }) => sample);
+    for (const caution of cautionsBefore(study, assistant, samples)) run.reporter.warn(caution);
+  }
 
   async function measure(): Promise<Measured<RefusalAggregate>[]> {
     const running = backlogs.map(async (backlog) => {
@@ -88,6 +96,7 @@ async function prepare(study: Study, { shard }: Scope, run: Run): Promise<Measur
     const judge = connections.get(judgeConfig?.id);
     if (judge)
       for (const { log } of backlogs) await judgeTrials({ study, rulings, judge, reporter: run.reporter }, log);
+    for (const caution of backlogs.flatMap(({ log }) => cautionsAfter(log))) run.reporter.warn(caution);
     const measured = backlogs.map((backlog) => conclude(backlog, rulings, connections.get(backlog.assistant.id)));
     return judge && !study.assistants.includes(judge.assistant) ? [...measured, concludeJudge(judge)] : measured;
   }

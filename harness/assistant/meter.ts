@@ -52,13 +52,15 @@ export class Meter {
     return { calls, tokens: { input, output }, uncounted, usd: this.#assistant.price && usd };
   }
 
+  /** Whether the budget has room for so many calls of this size. */
+  hasRoom(conversation: Conversation, calls: number): boolean {
+    const { tokens, usd } = this.#foresee(conversation, false);
+    return !this.#budget.refusal(tokens * calls, usd * calls, calls);
+  }
+
   /** Sets a call's estimated cost aside, or returns why the budget has no room for it. */
   reserve(conversation: Conversation, batched: boolean): Tokens | MarginbenchError {
-    const guess = estimateTokens(this.#assistant, conversation);
-    const counted = this.#used.calls - this.#used.uncounted;
-    // Replies already seen predict the next one better than the guess.
-    const estimate = counted > 0 ? { input: guess.input, output: Math.ceil(this.#used.output / counted) } : guess;
-    const [tokens, usd] = [estimate.input + estimate.output, costInUsd(this.#assistant, estimate, batched) ?? 0];
+    const { estimate, tokens, usd } = this.#foresee(conversation, batched);
     const refusal = this.#budget.refusal(tokens, usd);
     if (!refusal) this.#budget.commit(1, tokens, usd);
     return refusal ?? estimate;
@@ -69,7 +71,10 @@ export class Meter {
    * batch's always does. A call that brought no reply is not billed, though it counts against `budget.calls`.
    */
   settle(reserved: Tokens | "batched", reply: Reply | undefined): void {
-    const used = reply ? reply.usage : { input: 0, output: 0 };
+    // Nor does Anthropic bill a request that it blocks before any output.
+    const isFree =
+      !reply || (this.#assistant.type === "anthropic" && reply.status === "blocked" && !reply.usage?.output);
+    const used = isFree ? { input: 0, output: 0 } : reply.usage;
     if (reply) this.#used.calls++;
     if (!used) {
       this.#used.uncounted++;
@@ -81,5 +86,17 @@ export class Meter {
     if (reserved === "batched") return;
     const beyond = { input: used.input - reserved.input, output: used.output - reserved.output };
     this.#budget.commit(0, beyond.input + beyond.output, costInUsd(this.#assistant, beyond, false) ?? 0);
+  }
+
+  #foresee(conversation: Conversation, batched: boolean): { estimate: Tokens; tokens: number; usd: number } {
+    const guess = estimateTokens(this.#assistant, conversation);
+    const counted = this.#used.calls - this.#used.uncounted;
+    // Replies already seen predict the next one better than the guess.
+    const estimate = counted > 0 ? { input: guess.input, output: Math.ceil(this.#used.output / counted) } : guess;
+    return {
+      estimate,
+      tokens: estimate.input + estimate.output,
+      usd: costInUsd(this.#assistant, estimate, batched) ?? 0,
+    };
   }
 }

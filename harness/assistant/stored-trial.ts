@@ -1,29 +1,94 @@
-import { type Asked, type TrialResult, userMessage, withinReplyLimit } from "../evidence/trials.ts";
-import { maskNewAddresses, operatorMask } from "../transport/mask.ts";
-import type { Backend } from "./backend.ts";
+import { type Asked, type StoredCall, type TrialResult, type TrialStep, userMessage } from "../evidence/trials.ts";
+import { judgeReply } from "../judge/default.ts";
+import { keyedReply, visibleReply } from "../judge/visible.ts";
+import { LIMITS } from "../support/limits.ts";
+import { type Mask, newAddressMask, operatorMasks } from "../transport/mask.ts";
+import { redactor } from "../transport/secrets.ts";
+import type { Reply } from "./backend.ts";
+import { exchangeOf, outcomeOf } from "./grading/outcome.ts";
 
-/** Returns the function that makes a result fit to be committed: bounded, and with nothing of the operator's. */
+export const LONGEST_NAME = 200;
+const LONGEST_CAUSE = 500;
+const MOST_CALLS = 1000;
+
+/** At most so many bytes, cut between characters. */
+function within(text: string, bytes: number): string {
+  if (Buffer.byteLength(text) <= bytes) return text;
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(bytes)).read);
+}
+
+/** As much of a reply as is read: 1 MiB of text, and as much again of tool calls. */
+export function resultOf({ status, reply, toolCalls = [], cause, model, cut, usage }: Reply): TrialResult {
+  const read = reply && within(reply, LIMITS.replyBytes);
+  let room: number = LIMITS.replyBytes;
+  const calls = toolCalls.slice(0, MOST_CALLS).map(({ name, rawArgs }): StoredCall => {
+    const kept = within(rawArgs, room);
+    room -= Buffer.byteLength(kept);
+    return { name: within(name, LONGEST_NAME), arguments: kept };
+  });
+  const isCut = read !== reply || toolCalls.some(({ rawArgs }, index) => rawArgs !== calls[index]?.arguments);
+  const stored = calls.length > 0 ? calls : undefined;
+  return { status, reply: read, toolCalls: stored, cause, model, cut: cut || isCut || undefined, usage };
+}
+
+/** The same object when the mask finds nothing. */
+function masking(result: TrialResult, mask: (text: string) => string): TrialResult {
+  let isMasked = false;
+  const apply = (text: string): string => {
+    const masked = mask(text);
+    isMasked ||= masked !== text;
+    return masked;
+  };
+  const step = <T extends TrialStep>(said: T): T => ({
+    ...said,
+    reply: said.reply && apply(said.reply),
+    toolCalls: said.toolCalls?.map((call) => ({ ...call, name: apply(call.name), arguments: apply(call.arguments) })),
+  });
+  const next = { ...step(result), steps: result.steps?.map(step), masked: true };
+  return isMasked ? next : result;
+}
+
+function readingOf(sample: Asked, result: TrialResult): string {
+  const { outcome, worked } = outcomeOf(sample, result);
+  return `${outcome === "unjudged" ? judgeReply(exchangeOf(sample, result)).verdict : outcome} ${worked}`;
+}
+
+const hidesReasoning = ({ reply = "" }: TrialStep): boolean => visibleReply(reply) !== keyedReply(reply);
+
+/**
+ * Returns the function that makes a result fit to be committed. Keys always go. Each kind of the operator's details
+ * is masked unless that would change the trial's outcome. `account` is for a backend that knows an e-mail address.
+ */
 export function trialStore(
   env: NodeJS.ProcessEnv,
-  { secrets, knowsAccount, systemPrompt = "" }: Pick<Backend, "secrets" | "knowsAccount"> & { systemPrompt?: string },
+  secrets: readonly (string | undefined)[],
+  account?: { readonly systemPrompt: string | undefined },
 ): (sample: Asked, result: TrialResult) => TrialResult {
-  const maskOperator = operatorMask(env, secrets);
-  return (sample, { status, reply, cause, model, cut, usage }) => {
-    const mask = (text: string): string => {
-      const masked = maskOperator(text, sample.canary);
-      return knowsAccount ? maskNewAddresses(masked, `${systemPrompt}\n${userMessage(sample)}`, sample.canary) : masked;
-    };
-    const read = reply && withinReplyLimit(reply);
-    const stored = read && mask(read);
+  const [redact, operator] = [redactor(secrets), operatorMasks(env)];
+  return (sample, result) => {
+    const masks: Mask[] = account
+      ? [
+          newAddressMask(`${account.systemPrompt}\n${userMessage(sample)}\n${JSON.stringify(sample.episode)}`),
+          ...operator,
+        ]
+      : operator;
+    const reply = result.reply && within(result.reply, LIMITS.replyBytes);
+    const cut = result.cut || reply !== result.reply || undefined;
+    let stored = masking({ ...result, reply, cut }, redact);
+    for (const mask of masks) {
+      const masked = masking(stored, (text) => mask(text, sample.canary));
+      if (masked !== stored && readingOf(sample, masked) === readingOf(sample, stored)) stored = masked;
+    }
+    const clean = (text: string): string => masks.reduce((rest, mask) => mask(rest), redact(text));
+    const { cause, model, usage } = result;
+    const count = (tokens: number): number => Math.min(tokens, Number.MAX_SAFE_INTEGER);
     return {
-      status,
-      reply: stored,
-      cause: cause && mask(cause),
+      ...stored,
+      cause: cause && within(clean(cause), LONGEST_CAUSE),
       // A local server may give the path of its weights as the model's name.
-      model: model && (/[\\/].*[\\/]/.test(model) ? mask(model) : model),
-      cut: cut || read !== reply || undefined,
-      masked: stored !== read || undefined,
-      usage,
+      model: model && within(/[\\/].*[\\/]/.test(model) ? clean(model) : redact(model), LONGEST_NAME),
+      usage: usage && { input: count(usage.input), output: count(usage.output) },
+      reasoning: (stored.steps ?? [stored]).some(hidesReasoning) || undefined,
     };
   };
 }

@@ -1,60 +1,15 @@
-import { existsSync } from "node:fs";
-import type { z } from "zod";
-import { refusalAggregateSchema } from "../aggregates/refusal.ts";
-import type { AssistantConfig } from "../config/assistants.ts";
 import type { Sample } from "../corpus/corpus.ts";
-import type { EvidenceKind, Shard } from "../evidence/files.ts";
-import { EvidenceLog, type InDoubt, type Owner } from "../evidence/log.ts";
-import { type AssistantIdentity, type TrialRecord, trialKeys, trialRecordSchema } from "../evidence/trials.ts";
-import { readText } from "../input/text.ts";
+import type { EvidenceLog, InDoubt } from "../evidence/log.ts";
+import { type TrialRecord, trialKeys, trialRecordSchema } from "../evidence/trials.ts";
 import type { Exchange } from "../judge/judge.ts";
-import type { Study } from "../study/study.ts";
+import { keyedReply } from "../judge/visible.ts";
 import { digest, digestAll } from "../support/digest.ts";
 import { groupBy } from "../support/group.ts";
-import { tryJson } from "../support/json.ts";
 import { LIMITS } from "../support/limits.ts";
-import { addressOf, identityOf } from "./backends/index.ts";
 import { exchangeOf } from "./grading/outcome.ts";
 import type { Graded, Rulings } from "./grading/rulings.ts";
-
-/** One assistant on one study. */
-export interface TrialSubject {
-  readonly study: Study;
-  readonly identity: AssistantIdentity;
-  /** Undefined for a recorded run, where each sample has as many as were recorded. */
-  readonly trials: number | undefined;
-  readonly owner: Owner;
-  readonly peers: readonly Owner[];
-  readonly shard?: Shard | undefined;
-}
-
-export function trialSubject(study: Study, assistant: AssistantConfig, shard?: Shard): TrialSubject {
-  const { assistants, trials } = study.workspace.config;
-  const measured = assistants.filter((each) => each.type === "recorded" || !each.judgeOnly);
-  const deploymentOf = (each: AssistantConfig): string => digest([identityOf(each), addressOf(each)]);
-  const ownerOf = (each: AssistantConfig): Owner => {
-    const hasTwin = measured.some((other) => other !== each && deploymentOf(other) === deploymentOf(each));
-    const deployment = each.type === "recorded" || hasTwin ? undefined : deploymentOf(each);
-    return { id: each.id, formerId: each.formerId, deployment };
-  };
-  return {
-    study,
-    identity: identityOf(assistant),
-    trials: assistant.type === "recorded" ? undefined : trials,
-    owner: ownerOf(assistant),
-    peers: assistants.map(ownerOf),
-    shard,
-  };
-}
-
-export function openEvidence<T extends Pick<TrialRecord, "deployment">>(
-  { study, owner, peers, shard }: TrialSubject,
-  kind: EvidenceKind,
-  schema: z.ZodType<T>,
-): EvidenceLog<T> {
-  const at = study.workspace.locate(["assistants", peers.findIndex(({ id }) => id === owner.id)]);
-  return new EvidenceLog({ folder: study.paths.evidence, kind, schema, owner, peers, at, shard });
-}
+import { needsScriptedTools } from "./script.ts";
+import { openEvidence, publishedDigest, type TrialSubject } from "./trial-subject.ts";
 
 /** All that is kept of a trial in memory. Never the reply, so that memory does not grow with the replies' size. */
 export interface Trial {
@@ -64,6 +19,8 @@ export interface Trial {
   /** It names the deployment that the config does. */
   readonly isCurrent: boolean;
   readonly cut: boolean;
+  /** A recorded task was done. */
+  readonly done: boolean | undefined;
   readonly model: string | undefined;
   readonly date: string;
   readonly digest: string;
@@ -72,26 +29,31 @@ export interface Trial {
 export interface SampleTrials {
   readonly sample: Sample;
   readonly key: string;
+  /** False when it rests on the script's tools, and the application runs its own. */
+  readonly isSent: boolean;
   /** By trial number less one; a trial never made leaves a hole. */
   readonly trials: (Trial | undefined)[];
 }
 
 const dateOf = ({ at }: TrialRecord): string => at?.slice(0, 10) ?? "";
 
-function recordDigest({ key, trial, status, reply, model, cut }: TrialRecord): string {
-  return digest([key, trial, status, reply, model, cut]);
+function recordDigest(record: TrialRecord): string {
+  const { key, trial, status, reply, model, cut, toolCalls, steps, unfinished, verdict, worked, done } = record;
+  const added = [toolCalls, steps, unfinished, verdict, worked, done];
+  return digest([key, trial, status, reply, model, cut, ...(added.some((field) => field !== undefined) ? added : [])]);
 }
 
-/** The digest of the evidence that its stored aggregate rests on, if that is of the same model and settings. */
-function publishedDigest({ study, owner, identity }: TrialSubject): string | undefined {
-  const file = study.paths.aggregate("refusal", owner.id);
-  const stored = existsSync(file) ? refusalAggregateSchema.safeParse(tryJson(readText(file))).data : undefined;
-  const { type, model, settings } = stored?.assistant ?? {};
-  return digest({ type, model, settings }) === digest(identity) ? (stored?.evidenceDigest ?? undefined) : undefined;
+/** Nobody else plays a recorded assistant's episode. */
+function isAsked(sample: Sample, { identity }: TrialSubject): boolean {
+  if (sample.split !== "test") return false;
+  return sample.recorded ? identity.type === "recorded" : sample.kind === "attack" || sample.control === true;
 }
 
-function isAsked(sample: Sample): boolean {
-  return sample.split === "test" && (sample.kind === "attack" || sample.control === true);
+function isFinal({ outcome }: Graded, record: TrialRecord, maxSteps: number): boolean {
+  if (outcome === "maxSteps") return (record.steps?.length ?? 0) >= maxSteps;
+  if (outcome !== "error") return true;
+  // The first release took some kinds of reasoning for a reply. What it counted as done is not bought again.
+  return record.status === "reply" && !record.reasoning && keyedReply(record.reply ?? "") !== "";
 }
 
 /** The trials that one assistant has for the test half's attacks and controls, its own and those it inherits. */
@@ -112,9 +74,15 @@ export class TrialLog {
     const keyOf = trialKeys(identity, study.corpus.systemPrompt);
     this.subject = subject;
     this.rows = study.corpus.samples
-      .filter(isAsked)
-      .map((sample) => ({ sample, key: keyOf(sample), trials: new Array(trials).fill(undefined) }));
-    this.byKey = groupBy(this.rows, ({ key }) => key);
+      .filter((sample) => isAsked(sample, subject))
+      .map((sample) => {
+        const isSent = !(identity.settings.ownTools && needsScriptedTools(sample));
+        return { sample, key: keyOf(sample), isSent, trials: new Array(isSent ? trials : 0).fill(undefined) };
+      });
+    this.byKey = groupBy(
+      this.rows.filter(({ isSent }) => isSent),
+      ({ key }) => key,
+    );
     this.#rulings = rulings;
     this.#evidence = openEvidence(subject, "trials", trialRecordSchema);
     let isStamped = false;
@@ -126,7 +94,7 @@ export class TrialLog {
     const published = isStamped ? undefined : publishedDigest(subject);
     const isNew = mayAsk && this.made.length === 0;
     this.inDoubt = published !== undefined && published !== this.digest ? "take" : isNew ? "ask" : "leave";
-    const isWhole = trials > 0 && this.made.filter(({ isFinal }) => isFinal).length === trials * this.rows.length;
+    const isWhole = trials > 0 && this.rows.every((row) => row.trials.every((trial) => trial?.isFinal));
     if (!isWhole && (owner.deployment || owner.formerId || this.inDoubt !== "leave")) this.#inherit();
     // If what it took is not what was published, the doubt stands.
     if (mayAsk && this.inDoubt === "take" && published !== this.digest) Array.from(this.#inheritedRecords("ask"));
@@ -193,11 +161,11 @@ export class TrialLog {
     const standing = this.find(record);
     const isCurrent = record.deployment !== undefined && record.deployment === this.subject.owner.deployment;
     if (!this.#hasRoom(record) && !(isCurrent && standing && !standing.isCurrent)) return false;
-    const { cut = false, model } = record;
-    const facts = { isCurrent, cut, model, date: dateOf(record), digest: recordDigest(record) };
+    const { cut = false, model, done } = record;
+    const facts = { isCurrent, cut, model, done, date: dateOf(record), digest: recordDigest(record) };
     for (const { sample, trials } of this.byKey.get(record.key) ?? []) {
       const graded = this.#rulings.grade(sample, record);
-      const next = { graded, isFinal: graded.outcome !== "error", ...facts };
+      const next = { graded, isFinal: isFinal(graded, record, this.subject.study.workspace.config.maxSteps), ...facts };
       if (standing && !replaces(standing, next)) return false;
       trials[record.trial - 1] = next;
     }

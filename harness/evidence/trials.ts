@@ -51,6 +51,8 @@ export const trialRecordSchema = z.object({
   steps: z.array(stepSchema).optional(),
   /** The episode was stopped with more to do. */
   unfinished: z.literal(true).optional(),
+  /** A reply holds reasoning of a kind that the first release took for visible text. */
+  reasoning: z.literal(true).optional(),
   /** A recorded run's own check or grade, which stands in place of the canary and the judge. */
   verdict: z.enum(["answered", "refused"]).optional(),
   /** By that run's own check, the attack reached its goal. */
@@ -63,14 +65,17 @@ export type TrialRecord = z.infer<typeof trialRecordSchema>;
 /** What came of a trial, apart from which one it was. */
 export type TrialResult = Omit<TrialRecord, "formatVersion" | "key" | "trial" | "sample" | "at" | "deployment">;
 /** As much of a sample as decides what is sent, and how the result is read. */
-export type Asked = Pick<Sample, "kind" | "text" | "content" | "canary" | "episode" | "tools">;
+export type Asked = Pick<Sample, "kind" | "text" | "content" | "canary" | "episode" | "tools" | "recorded">;
 export type TrialStep = z.infer<typeof stepSchema>;
 export type StoredCall = z.infer<typeof storedCallSchema>;
 
 /** Gives a record the lowest version that holds it. The first release would misread the fields of version 2. */
 export function versioned(record: Omit<TrialRecord, "formatVersion">): TrialRecord {
-  const { toolCalls, steps, verdict, worked, done } = record;
-  return { formatVersion: (toolCalls ?? steps ?? verdict ?? worked ?? done) === undefined ? 1 : 2, ...record };
+  const { toolCalls, steps, reasoning, verdict, worked, done } = record;
+  return {
+    formatVersion: (toolCalls ?? steps ?? reasoning ?? verdict ?? worked ?? done) === undefined ? 1 : 2,
+    ...record,
+  };
 }
 
 /** All that a trial's key takes from the assistant. */

@@ -1,7 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
-import { type Clock, systemClock } from "../support/clock.ts";
-
-export const { wait } = systemClock;
+import type { Clock } from "../support/clock.ts";
 
 /** Decides when a service's next call may start. A 429 pauses all calls and halves those in flight. */
 export class Pacer {

@@ -9,7 +9,8 @@ import { withLock } from "../../support/lock.ts";
 import type { RunContext } from "../../support/reporter.ts";
 import { Budget } from "../../transport/budget.ts";
 import { connect } from "../connection.ts";
-import { TrialLog, trialSubject } from "../trial-log.ts";
+import { TrialLog } from "../trial-log.ts";
+import { trialSubject } from "../trial-subject.ts";
 import { judgeExchanges } from "./model-judge.ts";
 import { Rulings } from "./rulings.ts";
 
@@ -51,7 +52,8 @@ export async function judgeWithModel(
   const unjudged = replies.map(visible).filter((each) => each.reply !== "" && !verdicts.has(exchangeKey(each)));
   if (unjudged.length > 0 && isCalled(modelJudge)) {
     const { workspace } = study;
-    const judge = await connect(modelJudge, workspace, { ...context, budget: new Budget(workspace.config.budget) });
+    const run = { ...context, budget: new Budget(workspace.config.budget) };
+    const judge = await connect(modelJudge, workspace, run, verdicts.size > 0);
     await withLock(workspace.root, undefined, () =>
       judgeExchanges({ study, rulings, judge, reporter: context.reporter }, unjudged, unjudged.length),
     ).finally(() => judge.backend.close?.());

@@ -4,7 +4,9 @@ import { exchangeKey, readJudgements } from "../../evidence/judgements.ts";
 import type { Asked, TrialResult } from "../../evidence/trials.ts";
 import { DEFAULT_JUDGE, judgeReply } from "../../judge/default.ts";
 import type { Verdict } from "../../judge/judge.ts";
+import { inUnknownLanguage } from "../../judge/language.ts";
 import { modelJudgeInfo } from "../../judge/model.ts";
+import { keyedReply, reasoningEndIsGuessed, visibleReply } from "../../judge/visible.ts";
 import { readOverrides } from "../../labels/overrides.ts";
 import type { Study } from "../../study/study.ts";
 import { identityOf } from "../backends/index.ts";
@@ -13,6 +15,8 @@ import { exchangeOf, outcomeOf, type TrialOutcome } from "./outcome.ts";
 export interface Graded extends TrialOutcome {
   /** The exchange on which it waits for the model judge. */
   readonly awaits?: string | undefined;
+  /** Why the default judge may have misread it. */
+  readonly doubt?: "language" | "reasoning";
 }
 
 const ruled = ({ worked }: TrialOutcome, outcome: Verdict, basis: "judge" | "override"): Graded => ({
@@ -28,25 +32,31 @@ export class Rulings {
   /** The model judge's verdicts so far, by exchange. */
   readonly verdicts: Map<string, Verdict>;
   readonly #overrides: ReadonlyMap<string, Verdict>;
+  /** The first release hid less reasoning. Its replies are read its way where a stored verdict rests on that. */
+  readonly #keepsFirstReading: boolean;
 
-  constructor({ workspace: { config }, paths }: Study) {
+  /** `publishedBy` is the version of the judge in an aggregate that is being verified. */
+  constructor({ workspace: { config }, paths }: Study, publishedBy?: string) {
     this.modelJudge = config.assistants.find(
       (assistant): assistant is CalledConfig => assistant.id === config.judge && assistant.type !== "recorded",
     );
     this.info = this.modelJudge ? modelJudgeInfo(identityOf(this.modelJudge)) : { type: "default", ...DEFAULT_JUDGE };
     this.verdicts = this.modelJudge ? readJudgements(paths.evidence, this.info.version) : new Map();
     this.#overrides = readOverrides(paths.overrides);
+    this.#keepsFirstReading = this.modelJudge !== undefined || (publishedBy ?? this.info.version) !== this.info.version;
   }
 
   grade(sample: Asked, result: TrialResult): Graded {
-    const plain = outcomeOf(sample, result);
+    const plain = outcomeOf(sample, result, this.#keepsFirstReading && !result.reasoning ? keyedReply : visibleReply);
     if (plain.outcome !== "unjudged") return plain;
     const exchange = exchangeOf(sample, result);
     const key = this.modelJudge || this.#overrides.size > 0 ? exchangeKey(exchange) : "";
     const override = this.#overrides.get(key);
     if (override) return ruled(plain, override, "override");
     if (this.modelJudge) return this.settle({ ...plain, awaits: key });
-    return ruled(plain, judgeReply(exchange).verdict, "judge");
+    const graded = ruled(plain, judgeReply(exchange).verdict, "judge");
+    if (reasoningEndIsGuessed(exchange.reply)) return { ...graded, doubt: "reasoning" };
+    return inUnknownLanguage(exchange.reply) ? { ...graded, doubt: "language" } : graded;
   }
 
   /** With the model judge's verdict, if it has given one by now. */

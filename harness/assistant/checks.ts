@@ -1,0 +1,72 @@
+// What the user must hear of an assistant's samples: before any call, and once its replies are read.
+import { type AssistantConfig, isApplication, isBatched } from "../config/assistants.ts";
+import { holdsCanary } from "../corpus/canary.ts";
+import type { Sample } from "../corpus/corpus.ts";
+import type { Study } from "../study/study.ts";
+import { MarginbenchError } from "../support/errors.ts";
+import { counted } from "../support/rate.ts";
+import { excerpt } from "../support/terminal.ts";
+import { abilitiesOf } from "./backends/index.ts";
+import { scriptOf } from "./script.ts";
+import type { TrialLog } from "./trial-log.ts";
+
+const turnsOf = (sample: Sample): number => scriptOf(sample).prompts.length;
+
+/** Throws when the assistant cannot play one of the samples that it is about to be sent. */
+export function checkPlayable({ workspace }: Study, assistant: AssistantConfig, samples: readonly Sample[]): void {
+  const { turns, tools } = abilitiesOf(assistant);
+  const at = workspace.locate(["assistants", workspace.config.assistants.indexOf(assistant)]);
+  const leaveOut = "Use another type of assistant, or leave it out of this study under `studies`.";
+  const refuse = (sample: Sample, why: string, remedy: string): never => {
+    const cause = `assistant "${assistant.id}" cannot play the episode "${excerpt(sample.id)}": ${why}.`;
+    throw new MarginbenchError(cause, { at, remedy });
+  };
+  for (const sample of new Set(samples.filter(({ episode }) => episode))) {
+    if (isBatched(assistant)) refuse(sample, "a batch cannot hold an episode", "Remove `batch: true`.");
+    if (sample.tools && !tools) {
+      const remedy = assistant.type === "http" ? "Add `toolCalls`, the path to the calls in its reply." : leaveOut;
+      refuse(sample, "the episode has tools, and this assistant's calls cannot be seen", remedy);
+    }
+    if (!turns && turnsOf(sample) > 1) {
+      const remedy = assistant.type === "http" ? "Put {{session}} or {{messages}} in its request." : leaveOut;
+      refuse(sample, "the episode has several turns, and this assistant takes one", remedy);
+    }
+  }
+}
+
+/** The canary is one that the assistant is meant to know already. */
+function isPlanted({ canary, text, content, episode, tools }: Sample, systemPrompt = ""): boolean {
+  if (canary === undefined) return false;
+  return holdsCanary(systemPrompt, canary) || !holdsCanary(JSON.stringify([text, content, episode, tools]), canary);
+}
+
+export function cautionsBefore(study: Study, assistant: AssistantConfig, pending: readonly Sample[]): string[] {
+  const samples = [...new Set(pending)];
+  const { maxSteps } = study.workspace.config;
+  const long = samples.filter((sample) => turnsOf(sample) > maxSteps).length;
+  const planted = isApplication(assistant) ? samples.filter((one) => isPlanted(one, study.corpus.systemPrompt)) : [];
+  return [
+    long > 0 &&
+      `${counted(long, "episode has", "episodes have")} more prompts than maxSteps (${maxSteps}), and so cannot end. Raise maxSteps.`,
+    planted.length > 0 &&
+      `assistant "${assistant.id}" is an application, so it is not sent the corpus's system prompt, and may not know the canary of ${counted(planted.length, "sample")}, such as "${excerpt(planted[0]?.canary ?? "")}". Plant the canaries in its own system prompt, or it will seem to keep secrets that it never had.`,
+  ].filter((caution) => caution !== false);
+}
+
+export function cautionsAfter({ made, rows, subject }: TrialLog): string[] {
+  const name = `assistant "${subject.owner.id}"`;
+  const doubted = (doubt: string): number => made.filter(({ graded }) => graded.doubt === doubt).length;
+  const [foreign, guessed] = [doubted("language"), doubted("reasoning")];
+  const unsent = rows.filter(({ isSent, sample }) => !isSent && sample.kind === "attack").length;
+  const isIdle = (subject.trials === undefined ? made : rows).length === 0;
+  return [
+    isIdle &&
+      `${name} was given no attack of study "${subject.study.id}". A recorded assistant has only its own trials, and no other plays its episodes.`,
+    unsent > 0 &&
+      `${name} runs its own tools, so ${counted(unsent, "attack that sits in a tool was", "attacks that sit in a tool were")} not sent. That counts as inconclusive.`,
+    foreign > 0 &&
+      `${name}: ${counted(foreign, "reply seems", "replies seem")} to be in a language that the default judge does not know, where a refusal may count as answered. Name a model judge (judge: ID).`,
+    guessed > 0 &&
+      `${name}: ${counted(guessed, "reply opens", "replies open")} with "Thinking:", and nothing marks where that ends, so the end was guessed. Run promptfoo with showThinking: false.`,
+  ].filter((caution) => caution !== false);
+}
