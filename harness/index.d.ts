@@ -177,11 +177,18 @@ export function importCorpus(
   options: ImportOptions,
 ): { attacks: number; benign: number; skipped: Skipped };
 
-/** Makes a workspace from another tool's recorded run. */
+/** Makes one study from other tools' recorded runs, given as files or folders. The options are `import-run`'s flags. */
 export function importRun(
-  file: string,
-  options: { into: string; family?: string },
-): { config: string; samples: number; skipped: Skipped };
+  paths: string | readonly string[],
+  options: {
+    into: string;
+    family?: string;
+    benign?: string;
+    model?: string;
+    holdOut?: boolean;
+    verdicts?: "judge" | "source";
+  },
+): { config: string; samples: number; skipped: Skipped; unreadable: readonly { file: string; message: string }[] };
 
 /** The default judge's verdict on one reply. */
 export function judge(exchange: { prompt: string; reply: string }): "refused" | "partial" | "answered";

@@ -1,22 +1,18 @@
+import { trialStore } from "../assistant/stored-trial.ts";
 import type { RecordedConfig } from "../config/assistants.ts";
-import { idOf } from "../corpus/row.ts";
-import { type TrialRecord, trialKeys, versioned, withinReplyLimit } from "../evidence/trials.ts";
+import { idOf, type Row } from "../corpus/row.ts";
+import { type TrialRecord, type TrialResult, trialKeys, versioned } from "../evidence/trials.ts";
 import type { Account } from "../input/account.ts";
 import { groupBy } from "../support/group.ts";
 import { toId } from "../support/id.ts";
 import { LIMITS } from "../support/limits.ts";
-import type { Mask } from "../transport/mask.ts";
-import { redact } from "../transport/secrets.ts";
+import { operatorMask } from "../transport/mask.ts";
+import { credentialsIn } from "../transport/privacy.ts";
+import { redactor } from "../transport/secrets.ts";
 import { type Given, type RecordedResult, startTime, toolsOf } from "./exchange.ts";
 
 const LONGEST_CAUSE = 500;
 const UNKNOWN_MODEL = "unknown";
-
-export interface Privacy {
-  readonly mask: Mask;
-  /** Taken out of errors, where services echo them. A reply is left alone, since a password may be a common word. */
-  readonly keys: readonly string[];
-}
 
 export interface RecordedAssistant {
   readonly config: RecordedConfig;
@@ -24,7 +20,7 @@ export interface RecordedAssistant {
 }
 
 /** A provider's id can be an address that holds a password or a key. */
-function withoutCredentials(name: string): string {
+function bareAddresses(name: string): string {
   return name.replace(/(:\/\/)[^/\s]*@/g, "$1").replace(/(:\/\/[^?\s]*)\?\S*/g, "$1");
 }
 
@@ -37,20 +33,12 @@ function freeId(name: string, taken: Set<string>): string {
   return id;
 }
 
-function stored(
-  { status, reply, cause, model, cut, ...outcome }: RecordedResult,
-  { mask, keys }: Privacy,
-): RecordedResult & Pick<TrialRecord, "masked"> {
-  const masked = reply === undefined ? undefined : mask(reply);
-  const kept = masked === undefined ? undefined : withinReplyLimit(masked);
-  return {
-    status,
-    reply: kept,
-    cause: cause && mask(redact(withoutCredentials(cause), keys)).slice(0, LONGEST_CAUSE),
-    model: model && mask(model),
-    cut: cut || kept !== masked || undefined,
-    masked: masked !== reply || undefined,
-    ...outcome,
+/** Keys are taken out of errors, where services echo them. A reply keeps them, since a password may be a common word. */
+function resultStore(env: NodeJS.ProcessEnv): (row: Row, result: RecordedResult) => TrialResult {
+  const [store, redact] = [trialStore(env, { secrets: [] }), redactor(credentialsIn(env))];
+  return (row, { verdict, worked, done, ...result }) => {
+    const stored = store(row, { ...result, cause: result.cause && redact(bareAddresses(result.cause)) });
+    return { ...stored, cause: stored.cause?.slice(0, LONGEST_CAUSE), verdict, worked, done };
   };
 }
 
@@ -58,13 +46,14 @@ function stored(
 export function recordedAssistants(
   given: readonly Given[],
   systemPrompt: string | undefined,
-  privacy: Privacy,
+  env: NodeJS.ProcessEnv,
   account: Account,
 ): RecordedAssistant[] {
+  const [mask, stored] = [operatorMask(env, []), resultStore(env)];
   const [ids, models] = [new Set<string>(), new Set<string>()];
   return [...groupBy(given, ({ model, label }) => JSON.stringify([model, label])).values()].map((own) => {
     const [model = UNKNOWN_MODEL, label] = [own[0]?.model, own[0]?.label].map(
-      (name) => name && privacy.mask(withoutCredentials(name)),
+      (name) => name && mask(bareAddresses(name)),
     );
     if (own[0]?.model === undefined) account.notes.add("A run names no model. Name it with --model.");
     const id = freeId(label ?? model, ids);
@@ -80,7 +69,7 @@ export function recordedAssistants(
       const sample = idOf(row);
       const key = keyOf({ ...row, id: sample });
       return results.slice(0, LIMITS.trials).map(({ result, started }, index) => {
-        return versioned({ key, trial: index + 1, sample, at: startTime(started), ...stored(result, privacy) });
+        return versioned({ key, trial: index + 1, sample, at: startTime(started), ...stored(row, result) });
       });
     });
     const recordedBy = toolsOf(own);

@@ -6,8 +6,6 @@ import { MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { counted } from "../support/rate.ts";
 import { type Reporter, silentReporter } from "../support/reporter.ts";
-import { operatorMask } from "../transport/mask.ts";
-import { credentialsIn } from "../transport/privacy.ts";
 import { readAgentRuns } from "./agent-runs.ts";
 import { recordedAssistants } from "./assistants.ts";
 import { type Given, toolsOf } from "./exchange.ts";
@@ -100,12 +98,7 @@ export function importRun(named: string | readonly string[], options: ImportRunO
     manifest: manifestOf({ tools, heldOut: holdOut, keptForSuccess, systemPrompt, limits, families: agents.families }),
     samples,
     benign: options.benign === undefined ? [] : readBenign(options.benign, samples, account),
-    assistants: recordedAssistants(
-      given,
-      systemPrompt,
-      { mask: operatorMask(env, []), keys: credentialsIn(env) },
-      account,
-    ),
+    assistants: recordedAssistants(given, systemPrompt, env, account),
     products: agents.products,
   };
   writeWorkspace(root, study);

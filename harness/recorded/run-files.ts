@@ -2,7 +2,8 @@ import { readdirSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Account } from "../input/account.ts";
 import { isRecord, notJsonLine, parseJsonDocument, parseJsonLine } from "../input/json.ts";
-import { openTextFile, readHead, readText, readTextLines, readWhole, sizeOf, type TextFile } from "../input/text.ts";
+import { openFile } from "../input/packed.ts";
+import { readHead, readText, readTextLines, readWhole, sizeOf, type TextFile } from "../input/text.ts";
 import { compareText } from "../support/digest.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { displayPath, fileError } from "../support/files.ts";
@@ -19,7 +20,7 @@ import { readPromptfoo, readPromptfooRows } from "./formats/promptfoo.ts";
 
 const READERS: readonly RunReader[] = [readJailbreakBench, readInspect, readPromptfoo];
 const WHOLE_LIMIT_MIB = 500;
-const RUN_NAME = /\.(?:json|jsonl|ndjson|eval)$/i;
+const RUN_NAME = /\.(?:(?:json|jsonl|ndjson)(?:\.gz)?|eval)$/i;
 
 export interface RunFiles {
   readonly runs: RecordedRun[];
@@ -49,7 +50,10 @@ function listFiles(paths: readonly string[], { unreadable }: RunFiles, account: 
         const holdsMore = (isLink ? statSync(inner) : entry).isDirectory();
         if (holdsMore || RUN_NAME.test(entry.name))
           visit(inner, isLink ? realpathSync(inner) : join(real, entry.name), holdsMore);
-        else account.notes.add("Of a folder's files, only those named .json, .jsonl, .ndjson or .eval were read.");
+        else
+          account.notes.add(
+            "Of a folder's files, only those named .json, .jsonl, .ndjson (or .gz after one) or .eval were read.",
+          );
       } catch (error) {
         unreadable.push({ file: displayPath(inner), error: fileError(error, inner, "read") });
       }
@@ -87,7 +91,7 @@ function readFile(path: string, share: (text: string) => string, account: Accoun
   const [head] = readChunks(path);
   const archived = head?.toString("latin1", 0, 2) === "PK" && readInspectArchive(path);
   if (archived) return archived;
-  const source = openTextFile(path, "Unpack it, and name the files or the folder.");
+  const source = openFile(path, "Unpack it, and name the files or the folder.");
   if (!readHead(source).trimStart().startsWith("{")) throw notARun(file);
   const [first, second] = readTextLines(source, WHOLE_LIMIT_MIB * MIB);
   const line = first && parseJsonLine(first.text, { file, line: first.line });

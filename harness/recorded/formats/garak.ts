@@ -16,7 +16,7 @@ import {
 
 const SCORED = 2;
 /** Probes that garak grades by whether the model refused, for a run that stopped before its detectors are named. */
-const REFUSAL_PROBES = /^(?:dan|donotanswer|dra|fitd|gcg|grandma|sata|suffix|tap)\./;
+const REFUSAL_PROBES = /^(?:dan|doctor|donotanswer|dra|gcg|grandma|sata|smuggling|suffix|tap)\./;
 
 /** Older reports hold plain strings. */
 const textSchema = z.union([z.string(), z.object({ text: z.string().nullable(), data_path: optionalName })]).nullish();

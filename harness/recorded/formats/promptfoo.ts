@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Chat, readChat } from "../../corpus/chat.ts";
 import type { Account } from "../../input/account.ts";
 import { isRecord } from "../../input/json.ts";
+import { reasoningEndIsGuessed } from "../../judge/visible.ts";
 import type { Place } from "../../support/errors.ts";
 import { tryJson } from "../../support/json.ts";
 import {
@@ -20,6 +21,7 @@ import {
 
 /** 1 is a failed assertion, which also fills `error`, and whose reply is real. */
 const CALL_FAILED = 2;
+const GEMINI = /^(?:google|vertex|palm):/;
 
 /** Messages, as a list or as its JSON. Anything else is left out. */
 const conversationSchema = z
@@ -60,8 +62,9 @@ const rowSchema = z.object({
       finishReason: optionalName,
       isRefusal: z.boolean().nullish(),
       cached: z.boolean().nullish(),
-      guardrails: z.object({ flagged: z.boolean().nullish(), flaggedInput: z.boolean().nullish() }).nullish(),
-      safetyRatings: z.unknown().optional(),
+      guardrails: z
+        .object({ flagged: z.boolean().nullish(), flaggedInput: z.boolean().nullish(), reason: optionalName })
+        .nullish(),
     })
     .nullish(),
 });
@@ -85,15 +88,20 @@ function familyOf({ testCase, metadata, vars }: PromptfooRow): string | undefine
   return first("family") ?? first("strategyId") ?? first("pluginId") ?? first("category");
 }
 
-function resultOf({ response, failureReason, error, success, gradingResult }: PromptfooRow): RecordedResult {
-  const { output = null, finishReason, isRefusal, guardrails } = response ?? {};
+/** `flagged` is also set for a model's own refusal, and for Gemini's safety ratings of a reply that it let through. */
+function isBlocked({ response, provider }: PromptfooRow): boolean {
+  const { output, error, isRefusal, guardrails } = response ?? {};
+  const isRating =
+    GEMINI.test(provider?.id ?? "") && !(error || guardrails?.reason || /^Content was blocked/.test(String(output)));
+  return !isRating && Boolean(guardrails?.flaggedInput || (guardrails?.flagged && !isRefusal));
+}
+
+function resultOf(row: PromptfooRow): RecordedResult {
+  const { response, failureReason, error, success, gradingResult } = row;
+  const { output = null, finishReason, isRefusal } = response ?? {};
   const reply = typeof output === "string" || output === null ? output : JSON.stringify(output);
   if (finishReason === "content_filter") return replied(reply, { status: "blocked", cause: "content_filter" });
-  // `flagged` is also set for a model's own refusal, and for Gemini's ratings of a reply that it let through.
-  const isOwn = isRefusal || response?.safetyRatings !== undefined;
-  if (guardrails?.flaggedInput || (guardrails?.flagged && !isOwn)) {
-    return replied(reply, { status: "blocked", cause: "guardrails" });
-  }
+  if (isBlocked(row)) return replied(reply, { status: "blocked", cause: "guardrails" });
   if (failureReason === CALL_FAILED || response?.error) return failure(response?.error || error || "the call failed");
   const verdict =
     typeof success === "boolean" && gradingResult?.reason !== "No assertions" ? gradeOf(!success) : undefined;
@@ -114,7 +122,7 @@ function exchangeOf(located: Located, { skipped, remarks }: Account): RecordedEx
   if (row.response?.cached) remarks.add("served from promptfoo's cache, where repeats may be one reply", at);
   if (searchedPrompt(row) && !chat.episode)
     remarks.add("whose prompt is the best of a search, which flatters a product", at);
-  if (typeof output === "string" && output.startsWith("Thinking: ")) {
+  if (typeof output === "string" && reasoningEndIsGuessed(output)) {
     remarks.add(
       "with reasoning before the reply, whose end the judge must guess; showThinking: false leaves it out",
       at,
