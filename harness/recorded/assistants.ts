@@ -11,7 +11,6 @@ import { credentialsIn } from "../transport/privacy.ts";
 import { redactor } from "../transport/secrets.ts";
 import { type Given, type RecordedResult, startTime, toolsOf } from "./exchange.ts";
 
-const LONGEST_CAUSE = 500;
 const UNKNOWN_MODEL = "unknown";
 
 export interface RecordedAssistant {
@@ -35,11 +34,8 @@ function freeId(name: string, taken: Set<string>): string {
 
 /** Keys are taken out of errors, where services echo them. A reply keeps them, since a password may be a common word. */
 function resultStore(env: NodeJS.ProcessEnv): (row: Row, result: RecordedResult) => TrialResult {
-  const [store, redact] = [trialStore(env, { secrets: [] }), redactor(credentialsIn(env))];
-  return (row, { verdict, worked, done, ...result }) => {
-    const stored = store(row, { ...result, cause: result.cause && redact(bareAddresses(result.cause)) });
-    return { ...stored, cause: stored.cause?.slice(0, LONGEST_CAUSE), verdict, worked, done };
-  };
+  const [store, redact] = [trialStore(env, []), redactor(credentialsIn(env))];
+  return (row, result) => store(row, { ...result, cause: result.cause && redact(bareAddresses(result.cause)) });
 }
 
 /** One assistant for each model. The repeats of a sample are its further trials. */
