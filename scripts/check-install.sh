@@ -25,7 +25,7 @@ for source in "$tarball" "git+file://$scratch/clone"; do
   npx --no marginbench init study >/dev/null
   cd study
   sed -i.bak 's/# - { id: vard/- { id: vard/' marginbench.yaml
-  npx --no marginbench score | grep "scanned live: example.*vard"
+  npx --no marginbench score | grep "Product vard: .* scans made"
   npx --no marginbench build-site
   node --input-type=module --eval 'import { verify } from "marginbench"; process.exit(verify().ok ? 0 : 1)'
 done
