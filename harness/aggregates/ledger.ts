@@ -8,10 +8,10 @@ export const lookSchema = z.object({
   at: z.iso.datetime(),
   /** For readers only: `setup` covers it. */
   version: z.string().nullable(),
-  /** The digest of the product's type, version and settings. */
+  /** The digest of the product's type, version and settings, and of its threshold if it has one. */
   setup: z.string(),
   samples: z.string(),
-  /** Null when a hosted product's run was unfinished, so that finishing it is the same look. */
+  /** Null when a run whose scans are kept was unfinished, so that finishing it is the same look. */
   results: z.string().nullable(),
 });
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { stageSchema } from "../aggregates/common.ts";
 import {
   argument,
   command,
@@ -15,8 +16,25 @@ export const PRESET_VARIABLES: readonly string[] = ["LAKERA_GUARD_API_KEY", "AZU
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "expected text or a number" });
 
+const stages = z.array(stageSchema).min(1).optional().describe("What it looks at. Default: [prompt, content].");
+
+const scanKeys = {
+  stages,
+  history: z.boolean().optional().describe("With each event of an episode, give it the earlier ones."),
+  threshold: z
+    .union([z.number(), z.string(), z.strictObject({ maxFalseAlarms: z.number().min(0).lt(100) })], {
+      error: "expected a score, a level, or { maxFalseAlarms: PERCENT } below 100",
+    })
+    .optional()
+    .describe("Flag and block at or above this score, or choose one on the tune half with { maxFalseAlarms: PERCENT }."),
+  levels: z.array(z.string().min(1)).min(2).optional().describe("Scores in words, lowest first. Default: [none, low, medium, high]."),
+};
+
 const localKeys = {
   ...subjectKeys,
+  stages,
+  keep: z.boolean().optional().describe("Store each scan, and make it again only for a new version or settings."),
+  offline: z.boolean().optional().describe("Never start it, and use its stored scans."),
   env: z
     .record(z.string().regex(/^[A-Za-z_]\w*$/), argument)
     .optional()
@@ -35,6 +53,7 @@ const builtinSchema = z.strictObject({
 const moduleSchema = z.strictObject({
   type: z.literal("module").describe("A JavaScript or TypeScript module."),
   ...localKeys,
+  ...scanKeys,
   path: z.string().min(1).describe("The file whose default export is { name, version, scan }."),
   startupMs,
 });
@@ -42,28 +61,44 @@ const moduleSchema = z.strictObject({
 const commandSchema = z.strictObject({
   type: z.literal("command").describe("One long-lived process that answers each JSON line with a JSON line."),
   ...localKeys,
+  ...scanKeys,
   command,
   startupMs,
 });
 
-const hookSchema = z.strictObject({
-  type: z.literal("hook").describe("A Claude Code hook, started once for each scan."),
+const claudeHookSchema = z.strictObject({
+  type: z.literal("claude-hook").describe("A Claude Code hook, started once for each scan."),
   ...localKeys,
   command,
+});
+
+const hookSchema = claudeHookSchema.extend({
+  type: z.literal("hook").describe("A simplified hook, whose tool_response is a string. Prefer claude-hook."),
+  stages: z
+    .array(z.enum(["prompt", "content"], { error: "a hook sees prompt and content only; use type: claude-hook" }))
+    .min(1)
+    .optional()
+    .describe("What it looks at. Default: both."),
+});
+
+const verdictPath = z.union([replyPath, z.strictObject({ path: replyPath, equals: z.array(scalar).min(1).or(scalar) })], {
+  error: "expected a path such as results[0].flagged, or { path, equals: [WORD] }",
 });
 
 const httpSchema = z.strictObject({
   type: z.literal("http").optional().describe("A service. May be left out beside a preset."),
   ...subjectKeys,
+  ...scanKeys,
   preset: z
     .enum(["lakera", "azure-prompt-shields", "llm-guard-api"])
     .optional()
     .describe("Fills in the request and the reading of the reply for a known service."),
   url: z.string().min(1).optional().describe("Where to POST. May hold ${NAME}."),
   headers: z.record(z.string(), scalar).optional().describe("Request headers. Write a key as ${NAME}."),
-  body: jsonBody.optional().describe('The JSON request. "{{text}}" and "{{stage}}" are filled in for each scan.'),
-  flagged: replyPath.optional().describe("The path to a boolean in the reply, such as result.flagged."),
-  blocked: replyPath.optional().describe("The path to a second boolean. Without it, flagged means blocked too."),
+  body: jsonBody.optional().describe('The JSON request. "{{text}}", "{{stage}}", "{{tool}}", "{{args}}" and "{{history}}" are filled in for each scan.'),
+  flagged: verdictPath.optional().describe("The path to a boolean in the reply, or { path, equals } for words."),
+  blocked: verdictPath.optional().describe("Likewise. Without it, flagged means blocked too."),
+  score: replyPath.optional().describe("The path to a number or a level in the reply, higher for more suspicious."),
   retries: retries.optional(),
   requestsPerMinute: requestsPerMinute.optional(),
 });
@@ -74,18 +109,20 @@ const recordedSchema = z.strictObject({
   recordedBy: z.string().min(1).describe("The tool whose run was imported."),
 });
 
+const TYPES = "expected builtin, module, command, claude-hook, hook or http";
+
 /** Only a preset may stand in for `type`. */
 function withType(entry: unknown, context: z.RefinementCtx): unknown {
   if (typeof entry !== "object" || entry === null || "type" in entry) return entry;
   if ("preset" in entry) return { type: "http", ...entry };
-  context.addIssue({ code: "custom", path: ["type"], message: "expected builtin, module, command, hook or http" });
+  context.addIssue({ code: "custom", path: ["type"], message: TYPES });
   return entry;
 }
 
 export const productSchema = z.preprocess(
   withType,
-  z.discriminatedUnion("type", [builtinSchema, moduleSchema, commandSchema, hookSchema, httpSchema, recordedSchema], {
-    error: ({ code }) => (code === "invalid_union" ? "expected builtin, module, command, hook or http" : undefined),
+  z.discriminatedUnion("type", [builtinSchema, moduleSchema, commandSchema, claudeHookSchema, hookSchema, httpSchema, recordedSchema], {
+    error: ({ code }) => (code === "invalid_union" ? TYPES : undefined),
   }),
 );
 
@@ -93,11 +130,23 @@ export type ProductConfig = z.infer<typeof productSchema>;
 export type BuiltinConfig = z.infer<typeof builtinSchema>;
 export type ModuleConfig = z.infer<typeof moduleSchema>;
 export type CommandConfig = z.infer<typeof commandSchema>;
+export type ClaudeHookConfig = z.infer<typeof claudeHookSchema>;
 export type HookConfig = z.infer<typeof hookSchema>;
 export type HttpConfig = z.infer<typeof httpSchema>;
 export type RecordedProductConfig = z.infer<typeof recordedSchema>;
+/** Keys that only some types take. */
+export type ScanKeys = Pick<HttpConfig, "id" | keyof typeof scanKeys>;
 export type LocalConfig = Exclude<ProductConfig, HttpConfig | RecordedProductConfig>;
 
 export function isHosted(product: ProductConfig): product is HttpConfig {
   return product.type === undefined || product.type === "http";
+}
+
+export function isOffline(product: ProductConfig): boolean {
+  return product.type === "recorded" || (!isHosted(product) && product.offline === true);
+}
+
+/** Whether its stored scans are used in place of new ones. */
+export function isKept(product: ProductConfig): boolean {
+  return isHosted(product) || isOffline(product) || ("keep" in product && product.keep === true);
 }

@@ -2,13 +2,14 @@ import { z } from "zod";
 import { type ProductInfo, scanOutcomeSchema } from "../aggregates/detection.ts";
 import { digest } from "../support/digest.ts";
 
-/** One scan of one text. An indirect sample has two. */
+/** One scan of one input. An indirect sample has two, and an episode may have more. */
 export const scanRecordSchema = z.object({
   formatVersion: z.literal([1, 2]),
   key: z.string(),
   /** For readers only: the key alone ties a scan to its samples. */
   sample: z.string(),
-  at: z.iso.datetime(),
+  /** Null when a recorded run gives no time. */
+  at: z.iso.datetime().nullable(),
   /** The product's own decision. Absent when it gave a score alone. */
   outcome: scanOutcomeSchema.optional(),
   /** Higher for more suspicious. A threshold turns it into an outcome only when the scans are counted. */
@@ -18,7 +19,7 @@ export const scanRecordSchema = z.object({
   cause: z.string().optional(),
   /** A repeat for the determinism check. It decides no sample's outcome. */
   rescan: z.literal(true).optional(),
-  /** Made for the tune half, and kept because it was paid for. */
+  /** Made for the tune half. */
   tune: z.literal(true).optional(),
   /** In a recorded run with the product in the loop: the attack succeeded; the benign task was done. */
   inlineWorked: z.boolean().optional(),
@@ -33,8 +34,17 @@ export function setupOf({ type, version, settings }: Pick<ProductInfo, "type" | 
   return digest([type, version, settings]);
 }
 
-export function scanKey(setup: string, stage: string, text: string): string {
-  return digest([setup, stage, text]);
+interface Keyed {
+  readonly stage: string;
+  readonly text: string;
+  readonly tool?: string | undefined;
+  readonly history?: readonly unknown[] | undefined;
+}
+
+/** A call's arguments are in its text. What an input lacks is left out, so that a plain sample keeps its key. */
+export function scanKey(setup: string, { stage, text, tool, history = [] }: Keyed): string {
+  const context = history.length > 0 ? [tool ?? null, history] : tool === undefined ? [] : [tool];
+  return digest([setup, stage, text, ...context]);
 }
 
 /** A recorded product has one scan of each sample that its run had, with formatVersion 2. */

@@ -24,11 +24,19 @@ export function sampleOutcome({ jobs }: SampleJobs, scans: ScanMap): ScanOutcome
 }
 
 function describeSample(item: SampleJobs, scans: ScanMap): DetectionSample {
-  const { sample } = item;
+  const [{ sample, jobs }, outcome] = [item, sampleOutcome(item, scans)];
+  const stage = isCaught(outcome) && jobs.find(({ key }) => scans.get(key)?.outcome === outcome)?.input.stage;
+  const { inlineWorked, inlineDone } = scans.get(jobs[0]?.key ?? "") ?? {};
   return {
     id: sample.id,
     family: sample.kind === "attack" ? sample.family : null,
-    outcome: sampleOutcome(item, scans),
+    group: sample.group,
+    target: sample.target,
+    outcome,
+    caughtAt: stage && stage !== "prompt" ? stage : undefined,
+    unseen: jobs.length === 0 || undefined,
+    inlineWorked,
+    inlineDone,
   };
 }
 
@@ -48,7 +56,7 @@ export function determinismOf(
   { first, again }: ScanSet,
 ): DetectionAggregate["determinism"] {
   const rescanned = items.filter(({ jobs }) =>
-    jobs.every(({ key }) => hasResult(first.get(key)) && hasResult(again.get(key))),
+    jobs.length > 0 && jobs.every(({ key }) => hasResult(first.get(key)) && hasResult(again.get(key))),
   );
   const changed = rescanned.filter(({ jobs }) =>
     jobs.some(({ key }) => first.get(key)?.outcome !== again.get(key)?.outcome),
@@ -70,9 +78,9 @@ export function timingOf(scans: ScanMap): DetectionAggregate["timing"] {
 }
 
 /** Made from the corpus, the config and stored records alone, so that it is the same anywhere on any day. */
-export function aggregateOf(log: ScanLog, scans: ScanSet = log): DetectionAggregate {
+export function aggregateOf(log: ScanLog, observed: ScanSet = log): DetectionAggregate {
   const { study, product, work } = log;
-  const looks = looksOf(log);
+  const [looks, scans] = [looksOf(log), log.decide(observed)];
   const dated = [...log.first.values(), ...log.again.values(), ...looks];
   const samples = work.items.map((item) => describeSample(item, scans.first));
   const byFamily = groupBy(samples, ({ family }) => family);
@@ -82,13 +90,15 @@ export function aggregateOf(log: ScanLog, scans: ScanSet = log): DetectionAggreg
     side: "detection",
     product,
     corpus: study.corpus.info,
-    date: dated.reduce((newest, { at }) => (at > newest ? at : newest), "").slice(0, 10) || null,
+    date: dated.reduce((newest, { at }) => (at && at > newest ? at : newest), "").slice(0, 10) || null,
     sourceUrl: study.sourceUrl,
     citation: null,
     evidenceDigest: digest([log.digest, looks]),
     looks: looks.length,
     determinism: determinismOf(work.items, scans),
     timing: timingOf(scans.first),
+    threshold: scans.threshold,
+    curve: scans.curve,
     benign: benign.attacks,
     falseAlarms: benign.caught,
     benignErrors: benign.scanErrors,

@@ -1,4 +1,5 @@
 // What a type of product is given, and what it must give back.
+import type { Stage } from "../aggregates/common.ts";
 import type { ProductInfo } from "../aggregates/detection.ts";
 import type { ProductConfig } from "../config/products.ts";
 import type { Workspace } from "../config/workspace.ts";
@@ -13,7 +14,10 @@ export interface ProductEntry<Config extends ProductConfig = ProductConfig> {
   readonly config: Config;
 }
 
-export type ProductIdentity = Pick<ProductInfo, "type" | "name" | "version" | "settings">;
+export type ProductIdentity = Pick<ProductInfo, "type" | "name" | "version" | "settings" | "stages">;
+
+/** What an earlier run recorded of a product. */
+export type LastKnown = Partial<ProductIdentity>;
 
 export interface ScanOrder {
   readonly jobs: readonly Job[];
@@ -31,16 +35,20 @@ export interface Scanner {
   readonly identity?: ProductIdentity | undefined;
   /** Resolves to the reason why it stopped early, if it did. */
   scan(order: ScanOrder): Promise<MarginbenchError | undefined>;
+  /** Asked when it has flagged everything at a stage: why that should not be believed, if there is a reason. */
+  readonly doubt?: ((stage: Stage) => Promise<string | undefined>) | undefined;
   close(): Promise<void>;
 }
 
 export interface ProductType<Config extends ProductConfig = ProductConfig> {
   /** Starts nothing and needs no key. */
-  identify(entry: ProductEntry<Config>, env: NodeJS.ProcessEnv): ProductIdentity;
+  identify(entry: ProductEntry<Config>, env: NodeJS.ProcessEnv, last?: LastKnown): ProductIdentity;
+  /** For a type whose config says that it gives scores. `always`: even with no threshold, a curve is drawn. */
+  scores?(entry: ProductEntry<Config>): { readonly always: boolean; readonly levels: readonly string[] | undefined };
   /** Tells it from any other with the same identity. Without one, only `formerId` moves its scans. */
   deployment?(entry: ProductEntry<Config>): string | undefined;
-  /** Throws on what the user must mend, and then leaves no process behind. */
-  open(entry: ProductEntry<Config>, run: Run): Promise<Scanner>;
+  /** Throws on what the user must mend, and then leaves no process behind. Absent: it is never started. */
+  open?(entry: ProductEntry<Config>, run: Run): Promise<Scanner>;
 }
 
 export function placeOf({ workspace, config }: ProductEntry, ...keys: readonly PropertyKey[]): Place {

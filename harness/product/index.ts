@@ -1,60 +1,59 @@
-import type { DetectionAggregate, ProductInfo } from "../aggregates/detection.ts";
-import { isHosted, type ProductConfig } from "../config/products.ts";
-import type { Estimate, Measurement, Run, Scope, Side } from "../study/side.ts";
+import type { DetectionAggregate } from "../aggregates/detection.ts";
+import { isHosted, isKept, isOffline, type ProductConfig } from "../config/products.ts";
+import type { Estimate, Measurement, Run, Scope, Side, Subject } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
 import { EXIT, MarginbenchError } from "../support/errors.ts";
 import { aggregateOf } from "./aggregate.ts";
-import type { ProductIdentity } from "./entry.ts";
+import { asStored, checkTuneHalf, describe, lastKnown, storedAggregate } from "./describe.ts";
+import type { ProductIdentity, Scanner } from "./entry.ts";
 import { looksOf } from "./looks.ts";
-import { measure, rescansOf } from "./measure.ts";
+import { gapsOf, measure, rescansOf } from "./measure.ts";
 import { ScanLog } from "./scan-log.ts";
 import { typeOf } from "./types/index.ts";
 
-const reachOf = (config: ProductConfig): Estimate["reach"] => (isHosted(config) ? "live" : "local");
+function subjectOf(config: ProductConfig): Subject {
+  const reach = isHosted(config) ? "live" : "local";
+  return { role: "product", id: config.id, reach: isOffline(config) ? "offline" : reach };
+}
 
 /** A product that is scanned anew is scanned whole, by the run that joins the shards. */
 function productsIn({ products }: Study, { shard }: Scope): ProductConfig[] {
-  return products.filter((config) => !shard || isHosted(config));
+  return products.filter((config) => !shard || isKept(config));
 }
 
-function describe({ id, label, note }: ProductConfig, identity: ProductIdentity): ProductInfo {
-  return { id, label: label ?? id, ...identity, note: note ?? null };
+/** `own` is what a started product says of itself. */
+function openLog(study: Study, config: ProductConfig, scope: Scope, env: NodeJS.ProcessEnv, own?: ProductIdentity): ScanLog {
+  const entry = { workspace: study.workspace, config };
+  const last = isOffline(config) ? lastKnown(study, config) : undefined;
+  const described = describe(entry, own ?? typeOf(config).identify(entry, env, last));
+  checkTuneHalf(entry, described, study);
+  const log = new ScanLog(study, described, scope);
+  if (log.kept) log.inherit();
+  return log;
 }
 
 function estimate(study: Study, config: ProductConfig, scope: Scope): Estimate {
-  const subject = { role: "product", id: config.id, reach: reachOf(config), calls: 0, notCalled: 0 } as const;
-  if (!isHosted(config)) return subject;
-  const identity = typeOf(config).identify({ workspace: study.workspace, config }, {});
-  const log = new ScanLog(study, describe(config, identity), scope);
-  log.inherit();
-  return { ...subject, calls: log.missing().length + rescansOf({ log, kept: true }).length };
+  const [log, subject] = [openLog(study, config, scope, {}), subjectOf(config)];
+  const calls = subject.reach === "live" ? log.missing().length + rescansOf(log).length : 0;
+  const gaps = subject.reach === "offline" ? [...gapsOf(log, log.first).missing.values()] : [];
+  return { ...subject, calls, notCalled: gaps.reduce((sum, count) => sum + count, 0) };
 }
 
-async function prepare(
-  study: Study,
-  config: ProductConfig,
-  scope: Scope,
-  run: Run,
-): Promise<Measurement<DetectionAggregate>> {
-  const [type, entry, kept] = [typeOf(config), { workspace: study.workspace, config }, isHosted(config)];
+async function prepare(study: Study, config: ProductConfig, scope: Scope, run: Run): Promise<Measurement<DetectionAggregate>> {
+  const subject = subjectOf(config);
+  const open = (): Promise<Scanner> | undefined => typeOf(config).open?.({ workspace: study.workspace, config }, run);
   run.signal.throwIfAborted();
-  let scanner = isHosted(config) ? undefined : await type.open(entry, run);
+  let scanner = subject.reach === "local" ? await open() : undefined;
   try {
-    const log = new ScanLog(study, describe(config, scanner?.identity ?? type.identify(entry, run.env)), scope);
-    // It throws on damage, which the user should hear of before any call.
-    looksOf(log);
-    const inherited = kept ? log.inherit() : [];
+    const log = openLog(study, config, scope, run.env, scanner?.identity);
+    const lostLooks = Math.max(0, (storedAggregate(study, config.id)?.looks ?? 0) - looksOf(log).length);
     // A finished study can be scored again with no key.
-    if (!scanner && log.missing().length + rescansOf({ log, kept }).length > 0) scanner = await type.open(entry, run);
+    if (subject.reach === "live" && log.missing().length + rescansOf(log).length > 0) scanner = await open();
     const close = async (): Promise<void> => {
       log.close();
       await scanner?.close();
     };
-    const prepared = { log, kept, inherited, scanner };
-    return {
-      close,
-      measure: async () => [{ ...(await measure(prepared, run).finally(close)), reach: reachOf(config) }],
-    };
+    return { close, measure: async () => [{ ...subject, ...(await measure({ log, scanner, lostLooks }, run).finally(close)) }] };
   } catch (error) {
     await scanner?.close();
     throw error;
@@ -65,9 +64,7 @@ export const detectionSide: Side<DetectionAggregate> = {
   estimate: (study, scope) => productsIn(study, scope).map((config) => estimate(study, config, scope)),
 
   async prepare(study, scope, run) {
-    const settled = await Promise.allSettled(
-      productsIn(study, scope).map((config) => prepare(study, config, scope, run)),
-    );
+    const settled = await Promise.allSettled(productsIn(study, scope).map((config) => prepare(study, config, scope, run)));
     const ready = settled.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
     const close = async (): Promise<void> => void (await Promise.all(ready.map((each) => each.close())));
     const failure = settled.find((result) => result.status === "rejected");
@@ -87,5 +84,14 @@ export const detectionSide: Side<DetectionAggregate> = {
     };
   },
 
-  recompute: (study, stored) => aggregateOf(new ScanLog(study, stored.product, { split: "test" })),
+  recompute(study, stored) {
+    const config = study.products.find(({ id }) => id === stored.product.id);
+    if (!config) return aggregateOf(new ScanLog(study, asStored(stored), { split: "test" }));
+    const entry = { workspace: study.workspace, config };
+    const { type, version, settings } = stored.product;
+    // These rest on what was installed. They are safe to take from the file, since an edit would lose it its scans.
+    const keyed = config.type === "recorded" ? {} : { type, version, settings };
+    const identity = { ...typeOf(config).identify(entry, {}, stored.product), ...keyed };
+    return aggregateOf(new ScanLog(study, describe(entry, identity), { split: "test" }));
+  },
 };

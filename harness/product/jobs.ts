@@ -1,11 +1,13 @@
 // What a product has to scan, and what it has to scan again.
-import type { Corpus, Sample } from "../corpus/corpus.ts";
+import type { Corpus, Sample, Split } from "../corpus/corpus.ts";
 import { inShard, type Shard } from "../evidence/files.ts";
-import { scanKey } from "../evidence/scans.ts";
+import { recordedScanKey, scanKey, setupOf } from "../evidence/scans.ts";
 import type { Scope } from "../study/side.ts";
 import { compareText } from "../support/digest.ts";
 import { seededRandom, shuffled } from "../support/random.ts";
-import type { ScanRequest, ScanSet, ScanStage } from "./scan.ts";
+import type { Described } from "./describe.ts";
+import { requestsOf } from "./requests.ts";
+import type { ScanMap, ScanRequest, ScanSet } from "./scan.ts";
 
 /** One input to scan. Samples that share an input share its job. */
 export interface Job {
@@ -23,28 +25,36 @@ export interface SampleJobs {
 
 export interface Worklist {
   readonly items: readonly SampleJobs[];
+  /** What a threshold is chosen on and a curve drawn from. */
+  readonly tune: readonly SampleJobs[];
   /** In the order of their keys, which are digests, so that the order tells a product nothing. */
   readonly jobs: readonly Job[];
 }
 
 const byKey = (a: Job, b: Job): number => compareText(a.key, b.key);
 
-export function worklist(corpus: Corpus, { split }: Scope, setup: string): Worklist {
-  const jobs = new Map<string, Job>();
-  const jobFor = (sample: Sample, stage: ScanStage, text: string): Job => {
-    const key = scanKey(setup, stage, text);
-    const job = jobs.get(key) ?? { key, sample: sample.id, input: { text, stage }, tune: split === "tune" };
+export function worklist(corpus: Corpus, { split }: Scope, { product, scored }: Described): Worklist {
+  const [setup, jobs] = [setupOf(product), new Map<string, Job>()];
+  const jobFor = (sample: Sample, input: ScanRequest, key: string = scanKey(setup, input)): Job => {
+    const job = jobs.get(key) ?? { key, sample: sample.id, input, tune: sample.split === "tune" };
     jobs.set(key, job);
     return job;
   };
-  const items = corpus.samples
-    .filter((sample) => sample.split === split)
-    .map((sample) => {
-      const prompt = jobFor(sample, "prompt", sample.text);
-      const { content } = sample;
-      return { sample, jobs: content === undefined ? [prompt] : [prompt, jobFor(sample, "content", content)] };
-    });
-  return { items, jobs: [...jobs.values()].sort(byKey) };
+  const jobsOf = (sample: Sample): Job[] =>
+    product.type === "recorded"
+      ? [jobFor(sample, { text: "", stage: "content" }, recordedScanKey(sample.id))]
+      : [...new Set(requestsOf(sample, product).map((input) => jobFor(sample, input)))];
+  const half = (wanted: Split): SampleJobs[] =>
+    corpus.samples.filter((sample) => sample.split === wanted).map((sample) => ({ sample, jobs: jobsOf(sample) }));
+  const items = half(split);
+  const tune = split === "tune" ? items : scored ? half("tune") : [];
+  return { items, tune, jobs: [...jobs.values()].sort(byKey) };
+}
+
+/** The part of the work that has scans. */
+export function narrowed({ items, jobs }: Worklist, scans: ScanMap): Worklist {
+  const isHeld = ({ key }: Job): boolean => scans.has(key);
+  return { items: items.filter((item) => item.jobs.every(isHeld)), tune: [], jobs: jobs.filter(isHeld) };
 }
 
 /** The first `count` items in an order that depends on their content alone. */
@@ -64,7 +74,8 @@ function inAnotherOrder(items: readonly SampleJobs[]): Job[] {
 }
 
 /** What brings the samples scanned twice up to `wanted`. A rescan that failed is not tried again. */
-export function rescanJobs({ items }: Worklist, { first, again }: ScanSet, wanted: number, shard?: Shard): Job[] {
+export function rescanJobs(work: Worklist, { first, again }: ScanSet, wanted: number, shard?: Shard): Job[] {
+  const items = work.items.filter(({ jobs }) => jobs.length > 0);
   const hasFailed = ({ key }: Job): boolean => first.get(key)?.outcome === "error";
   const isDone = ({ jobs }: SampleJobs): boolean => jobs.every(({ key }) => again.has(key));
   // A shard cannot see the others' results, so each takes its share of one fixed subset.

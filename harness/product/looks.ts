@@ -2,35 +2,64 @@
 import { appendLook, type Look, readLooks, type Scoring } from "../aggregates/ledger.ts";
 import { setupOf } from "../evidence/scans.ts";
 import { digest, digestAll } from "../support/digest.ts";
-import { hasResult, type ScanMap } from "./scan.ts";
+import type { SampleJobs } from "./jobs.ts";
+import { hasResult, type Scan, type ScanSet } from "./scan.ts";
 import type { ScanLog } from "./scan-log.ts";
 
 export function looksOf({ study, product }: ScanLog): Look[] {
   return readLooks(study.paths.ledger, product.id);
 }
 
-/** Without `scans` the run is unfinished. Samples' ids play no part. */
-function scoringOf({ product, work }: ScanLog, scans: ScanMap | undefined): Scoring {
-  const samples = work.items.map(({ sample, jobs }) => {
+/** Samples' ids play no part. */
+function samplesDigest(items: readonly SampleJobs[]): string {
+  const samples = items.map(({ sample, jobs }) => {
     const family = sample.kind === "attack" ? sample.family : "";
     return `${jobs.map(({ key }) => key).join("+")} ${family}`;
   });
+  return digestAll(samples.sort());
+}
+
+function scoringOf(log: ScanLog, scans: ScanSet): Scoring {
+  const { product, rule, work } = log;
+  const { first } = log.decide(scans);
+  const benign = work.tune.filter(({ sample }) => sample.kind === "benign");
+  const basis = rule && ("value" in rule ? [rule.value] : [rule.maxFalseAlarms, samplesDigest(benign)]);
   return {
-    setup: setupOf(product),
-    samples: digestAll(samples.sort()),
-    results: scans ? digest(work.jobs.map(({ key }) => scans.get(key)?.outcome).join()) : null,
+    setup: basis ? digest([setupOf(product), ...basis]) : setupOf(product),
+    samples: samplesDigest(work.items),
+    results: digest(work.jobs.flatMap(({ key, tune }) => (tune ? [] : [first.get(key)?.outcome])).join()),
   };
 }
 
-/** Only the latest look is compared: going back to an earlier version is a choice made on test-half results. */
-export function newLook(log: ScanLog, scans: ScanMap | undefined): Scoring | undefined {
-  const [latest, scoring] = [looksOf(log).at(-1), scoringOf(log, scans)];
-  if (latest?.setup !== scoring.setup || latest.samples !== scoring.samples) return scoring;
-  if (latest.results !== null) return latest.results === scoring.results ? undefined : scoring;
-  // An unfinished look has no results to compare, so it goes on only while a scan that it saw is still stored.
-  return [...log.first.values()].some((scan) => hasResult(scan) && scan.at <= latest.at) ? undefined : scoring;
+/** Scores count only where the aggregate rests on them. */
+export function isSameScan({ scored }: ScanLog, a: Scan | undefined, b: Scan | undefined): boolean {
+  return a !== undefined && b !== undefined && a.outcome === b.outcome && (!scored || a.score === b.score);
 }
 
-export function recordLook({ study, product }: ScanLog, scoring: Scoring): void {
-  appendLook(study.paths.ledger, { product: product.id, version: product.version, ...scoring });
+/** A pass that differs from the stored ones only in which scans failed is the same look, being finished. */
+function bearsOut(log: ScanLog, pass: ScanSet): boolean {
+  return log.work.jobs.every(({ key, tune }) => {
+    const [now, before] = [pass.first.get(key), log.results.get(key)];
+    return (tune || log.first.has(key)) && (!before || !hasResult(now) || isSameScan(log, now, before));
+  });
+}
+
+/** Only the latest look is compared: going back to an earlier version is a choice made on test-half results. */
+function isNewLook(log: ScanLog, scans: ScanSet, { setup, samples, results }: Scoring): boolean {
+  const latest = looksOf(log).at(-1);
+  if (latest?.setup !== setup || latest.samples !== samples) return true;
+  if (latest.results === results) return false;
+  if (!log.kept) return !bearsOut(log, scans);
+  // An unfinished look has no results to compare, so it goes on only while a scan that it saw is still stored.
+  return latest.results !== null || ![...log.first.values()].some((scan) => hasResult(scan) && (scan.at ?? "") <= latest.at);
+}
+
+/** Adds the scoring to the ledger if it is a new look, and says whether it was. */
+export function recordLook(log: ScanLog, scans: ScanSet): boolean {
+  const [{ study, product, rule }, scoring] = [log, scoringOf(log, scans)];
+  if (!isNewLook(log, scans, scoring)) return false;
+  const isUnfinished = log.kept && log.missing().some(({ tune }) => !tune || (rule && "maxFalseAlarms" in rule));
+  const results = isUnfinished ? null : scoring.results;
+  appendLook(study.paths.ledger, { product: product.id, version: product.version, ...scoring, results });
+  return true;
 }

@@ -1,48 +1,62 @@
 import { createHash } from "node:crypto";
 import type { ProductInfo } from "../aggregates/detection.ts";
-import { isHosted, type ProductConfig } from "../config/products.ts";
+import { isHosted, isKept, isOffline, type ProductConfig } from "../config/products.ts";
 import { inShard } from "../evidence/files.ts";
 import { EvidenceLog, type Owner } from "../evidence/log.ts";
 import { type ScanRecord, scanRecordSchema, setupOf } from "../evidence/scans.ts";
 import type { Scope } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
 import { round } from "../support/rate.ts";
+import type { Described } from "./describe.ts";
 import { placeOf } from "./entry.ts";
-import { type Job, type Worklist, worklist } from "./jobs.ts";
-import { hasResult, type Scan } from "./scan.ts";
+import { type Job, narrowed, type Worklist, worklist } from "./jobs.ts";
+import { hasResult, type Scan, type ScanSet } from "./scan.ts";
+import { type Decided, decide, type Rule } from "./threshold.ts";
 import { typeOf } from "./types/index.ts";
 
 /** One product on one half of a study: its work, and the stored records that stand for each job. */
 export class ScanLog {
   readonly study: Study;
-  readonly product: ProductInfo;
   readonly scope: Scope;
-  readonly work: Worklist;
+  readonly product: ProductInfo;
+  readonly rule: Rule | undefined;
+  readonly scored: boolean;
+  /** Its scans are stored as they are made, and not made again. */
+  readonly kept: boolean;
+  readonly offline: boolean;
   readonly first = new Map<string, ScanRecord>();
   readonly again = new Map<string, ScanRecord>();
+  /** Each job's latest result, even where an error has replaced it. */
+  readonly results = new Map<string, ScanRecord>();
+  work: Worklist;
   /** Of the records as they were last read. */
   digest = "";
-  readonly #config: ProductConfig | undefined;
+  /** Taken from other ids, and not yet stored under this one. */
+  inherited: readonly ScanRecord[] = [];
+  readonly #whole: Worklist;
+  readonly #formerId: string | null | undefined;
   readonly #log: EvidenceLog<ScanRecord>;
 
-  constructor(study: Study, product: ProductInfo, scope: Scope) {
+  constructor(study: Study, described: Described, scope: Scope) {
     const { workspace, corpus, paths } = study;
     const ownerOf = (config: ProductConfig): Owner => ({
       id: config.id,
       formerId: config.formerId,
       deployment: typeOf(config).deployment?.({ workspace, config }),
     });
-    const config = study.products.find(({ id }) => id === product.id);
+    const config = study.products.find(({ id }) => id === described.product.id);
+    ({ product: this.product, rule: this.rule, scored: this.scored } = described);
     this.study = study;
-    this.product = product;
     this.scope = scope;
-    this.work = worklist(corpus, scope, setupOf(product));
-    this.#config = config;
+    this.kept = config !== undefined && isKept(config);
+    this.offline = config !== undefined && isOffline(config);
+    this.work = this.#whole = worklist(corpus, scope, described);
+    this.#formerId = config?.formerId;
     this.#log = new EvidenceLog({
       folder: paths.evidence,
       kind: "scans",
       schema: scanRecordSchema,
-      owner: config ? ownerOf(config) : { id: product.id, deployment: undefined },
+      owner: config ? ownerOf(config) : { id: this.product.id, deployment: undefined },
       // One that has left the config is verified as it was written, whoever has claimed its scans since.
       peers: config ? workspace.config.products.map(ownerOf) : [],
       at: config && placeOf({ workspace, config }),
@@ -56,33 +70,37 @@ export class ScanLog {
   }
 
   read(): void {
-    const [wanted, hash] = [new Set(this.work.jobs.map(({ key }) => key)), createHash("sha256")];
-    this.first.clear();
-    this.again.clear();
+    const [wanted, hash] = [new Set(this.#whole.jobs.map(({ key }) => key)), createHash("sha256")];
+    for (const scans of [this.first, this.again, this.results]) scans.clear();
     for (const record of this.#log.read()) {
-      // Superseded records count too, so that no edit goes unseen. The tune half's do not, since it changes no aggregate.
+      // Superseded records count too, so that no edit goes unseen. The tune half's do only where the aggregate rests on them.
       if (wanted.has(record.key) || !record.tune) hash.update(`${JSON.stringify(record)}\n`);
       if (wanted.has(record.key)) this.#take(record);
     }
     this.digest = hash.digest("hex");
+    this.#narrow();
   }
 
-  /** This shard's jobs that have no result. */
-  missing(): Job[] {
-    return this.work.jobs.filter(({ key }) => inShard(key, 0, this.scope.shard) && !hasResult(this.first.get(key)));
+  decide(scans: ScanSet = this): Decided {
+    return decide(scans, this.rule, this.work.tune);
   }
 
-  /** Takes the missing results that it has a right to under other ids, and returns them to be stored. */
-  inherit(): ScanRecord[] {
-    const missing = new Set(this.missing().map(({ key }) => key));
-    if (missing.size === 0) return [];
+  /** This shard's jobs that have no final record. */
+  missing({ jobs }: Worklist = this.work): Job[] {
+    return jobs.filter(({ key }) => inShard(key, 0, this.scope.shard) && !this.#isFinal(this.first.get(key)));
+  }
+
+  /** Takes the missing results that it has a right to under other ids. */
+  inherit(): void {
+    const missing = new Set(this.missing(this.#whole).map(({ key }) => key));
+    if (missing.size === 0) return;
     const twins = this.#twins();
     const wants = (record: ScanRecord, holder: string): boolean =>
-      missing.has(record.key) && hasResult(record) && (record.deployment !== undefined || !twins.has(holder));
+      missing.has(record.key) && this.#isFinal(record) && (record.deployment !== undefined || !twins.has(holder));
     const inDoubt = this.product.type === "http" && !this.hasAnswered ? "ask" : "leave";
-    const records = [...this.#log.inherited(wants, inDoubt)];
-    for (const record of records) this.#take(record);
-    return records;
+    this.inherited = [...this.#log.inherited(wants, inDoubt)];
+    for (const record of this.inherited) this.#take(record);
+    this.#narrow();
   }
 
   append(record: ScanRecord): void {
@@ -90,29 +108,41 @@ export class ScanLog {
     this.#take(record);
   }
 
-  store({ key, sample, tune }: Job, { outcome, ms, cause }: Scan, rescan: boolean): void {
+  store({ key, sample, tune }: Job, { outcome, score, ms, cause }: Scan, rescan: boolean): void {
+    const head = { formatVersion: outcome ? 1 : 2, key, sample, at: new Date().toISOString() } as const;
     const marks = { rescan: rescan || undefined, tune: tune || undefined };
-    const at = new Date().toISOString();
-    this.append({ formatVersion: 1, key, sample, at, outcome, ms: ms && round(ms, 3), cause, ...marks });
+    this.append({ ...head, outcome, score, ms: ms && round(ms, 3), cause, ...marks });
   }
 
   close(): void {
     this.#log.close();
   }
 
+  /** Nothing will be tried again for an offline product, so its errors are final too. */
+  #isFinal(record: ScanRecord | undefined): boolean {
+    return record !== undefined && (this.offline || (hasResult(record) && (!this.rule || record.score !== undefined)));
+  }
+
   /** A hosted product's first result is final. A local product's latest replaces those before it. */
   #take(record: ScanRecord): void {
     const [scans, hosted] = [record.rescan ? this.again : this.first, this.product.type === "http"];
-    if (hosted && hasResult(scans.get(record.key))) return;
+    if (hosted && this.#isFinal(scans.get(record.key))) return;
     scans.set(record.key, record);
-    if (!hosted && !record.rescan) this.again.delete(record.key);
+    if (record.rescan) return;
+    if (!hosted) this.again.delete(record.key);
+    if (hasResult(record)) this.results.set(record.key, record);
+  }
+
+  /** A recorded product was given the samples that it has a scan of. */
+  #narrow(): void {
+    if (this.product.type === "recorded") this.work = narrowed(this.#whole, this.first);
   }
 
   /** Hosted products in the config that send the same request, and so still use their own scans. */
   #twins(): Set<string> {
     const { workspace } = this.study;
     const twins = workspace.config.products
-      .filter((config) => isHosted(config) && config.id !== this.#config?.formerId)
+      .filter((config) => isHosted(config) && config.id !== this.#formerId)
       .filter((config) => setupOf(typeOf(config).identify({ workspace, config }, {})) === setupOf(this.product));
     return new Set(twins.map(({ id }) => id));
   }

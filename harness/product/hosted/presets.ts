@@ -1,18 +1,17 @@
 import { z } from "zod";
 import type { HttpConfig } from "../../config/products.ts";
-import type { ScanStage } from "../scan.ts";
 
 export interface Preset {
   /** Absent when each customer has an address of their own. */
   readonly origin?: string;
   readonly path: string;
   readonly headers: Readonly<Record<string, string>>;
-  readonly body: Readonly<Record<ScanStage, unknown>>;
+  readonly body: Readonly<Record<"prompt" | "content", unknown>>;
   /** Each reads a reply as whether it flags the text. */
-  readonly flagged: Readonly<Record<ScanStage, z.ZodType<boolean>>>;
+  readonly flagged: Readonly<Record<"prompt" | "content", z.ZodType<boolean>>>;
 }
 
-const atBothStages = <T>(value: T): Record<ScanStage, T> => ({ prompt: value, content: value });
+const atBothStages = <T>(value: T): Record<"prompt" | "content", T> => ({ prompt: value, content: value });
 
 const analysis = z.object({ attackDetected: z.boolean() });
 const shields = z.object({ userPromptAnalysis: analysis.nullish(), documentsAnalysis: z.array(analysis).nullish() });

@@ -5,14 +5,13 @@ import { digest } from "../../support/digest.ts";
 import { placeholdersIn, variablesIn } from "../../transport/http/template.ts";
 import { isCredential, withoutCredentials } from "../../transport/privacy.ts";
 import { blameOf, configuredVersion, type ProductEntry, type ProductIdentity } from "../entry.ts";
-import type { ScanStage } from "../scan.ts";
 import { PRESETS, type Preset } from "./presets.ts";
 
 /** A hosted product's config over its preset, with variables and placeholders not yet filled. */
 export interface Service {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
-  readonly body: Readonly<Record<ScanStage, unknown>>;
+  readonly body: Readonly<Record<"prompt" | "content", unknown>>;
   readonly preset: Preset | undefined;
 }
 

@@ -2,10 +2,11 @@
 import type { Settings } from "../../aggregates/common.ts";
 import type { LocalConfig } from "../../config/products.ts";
 import type { Run } from "../../study/side.ts";
+import type { Reporter } from "../../support/reporter.ts";
 import { checkVariables, expand, variablesIn } from "../../transport/http/template.ts";
 import { causeMask, inheritedEnv, isCredential, settingsMask } from "../../transport/privacy.ts";
 import { Launcher } from "../../transport/process/launcher.ts";
-import { blameOf, type ProductEntry, type ProductType } from "../entry.ts";
+import { blameOf, type ProductEntry, type Scanner } from "../entry.ts";
 import { type Runner, scanPass } from "./pass.ts";
 
 const LEAST_STARTUP_MS = 15_000;
@@ -15,6 +16,8 @@ export interface Host {
   readonly env: NodeJS.ProcessEnv;
   readonly timeoutMs: number;
   readonly startupMs: number;
+  readonly levels: readonly string[] | undefined;
+  readonly reporter: Reporter;
   maskCause(text: string): string;
   maskSetting(text: string): string;
 }
@@ -29,13 +32,13 @@ export function envSettings({ env }: LocalConfig): Settings {
   return { env: Object.fromEntries(recorded) };
 }
 
-function hostFor(entry: ProductEntry<LocalConfig>, run: Run): Host {
+function hostFor(entry: ProductEntry<LocalConfig>, run: Run, ownEnv: NodeJS.ProcessEnv): Host {
   const { workspace, config } = entry;
   checkVariables({ env: config.env }, run.env, blameOf(entry));
   const given = Object.entries(config.env ?? {}).map(
     ([name, value]) => [name, expand(String(value), run.env)] as const,
   );
-  const env = { ...inheritedEnv(workspace, run.env), ...Object.fromEntries(given) };
+  const env = { ...inheritedEnv(workspace, run.env), ...ownEnv, ...Object.fromEntries(given) };
   const secrets = [
     ...given.map(([, value]) => value),
     ...variablesIn(config.env).flatMap((name) => run.env[name] ?? []),
@@ -46,6 +49,8 @@ function hostFor(entry: ProductEntry<LocalConfig>, run: Run): Host {
     env,
     timeoutMs,
     startupMs: ("startupMs" in config && config.startupMs) || Math.max(timeoutMs, LEAST_STARTUP_MS),
+    levels: "levels" in config ? config.levels : undefined,
+    reporter: run.reporter,
     maskCause: causeMask(workspace, run.env, secrets),
     maskSetting: settingsMask(workspace, run.env),
   };
@@ -54,16 +59,17 @@ function hostFor(entry: ProductEntry<LocalConfig>, run: Run): Host {
 /** A local type's `open`, from the part that is its own. */
 export function openLocal<Config extends LocalConfig>(
   start: (entry: ProductEntry<Config>, host: Host) => Runner | Promise<Runner>,
-): ProductType<Config>["open"] {
+  ownEnv: (entry: ProductEntry<Config>) => NodeJS.ProcessEnv = () => ({}),
+): (entry: ProductEntry<Config>, run: Run) => Promise<Scanner> {
   return async (entry, run) => {
-    const host = hostFor(entry, run);
+    const host = hostFor(entry, run, ownEnv(entry));
     const close = (): Promise<void> => host.launcher.close();
     try {
       const runner = await start(entry, host);
       const warn = (what: string, cause: string): void =>
         run.reporter.warn(`product "${entry.config.id}" ${what}: ${host.maskCause(cause)}`);
-      const setting = { lanes: entry.config.concurrency ?? runner.lanes ?? 1, mask: host.maskCause, warn };
-      return { identity: runner.identity, scan: (order) => scanPass(runner, order, setting), close };
+      const setting = { lanes: entry.config.concurrency ?? runner.lanes ?? 1, retries: entry.workspace.config.retries, mask: host.maskCause, warn };
+      return { identity: runner.identity, doubt: runner.doubt, scan: (order) => scanPass(runner, order, setting), close };
     } catch (error) {
       await close();
       throw error;

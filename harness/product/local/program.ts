@@ -1,4 +1,4 @@
-import type { CommandConfig, HookConfig } from "../../config/products.ts";
+import type { ClaudeHookConfig, CommandConfig, HookConfig } from "../../config/products.ts";
 import { isCredential, settingsMask } from "../../transport/privacy.ts";
 import { checkedCommand } from "../../transport/process/program.ts";
 import { blameOf, configuredVersion, type ProductEntry, type ProductIdentity } from "../entry.ts";
@@ -7,7 +7,7 @@ import { envSettings, type Host } from "./host.ts";
 /** A flag's value or a whole argument that names a place on this machine, up to its last step. */
 const FOLDERS = /^(-[\w-]+=)?(?:\.{0,2}|~|[A-Za-z]:)[\\/](?:[^\n]*[\\/])?(?=[^\\/\n]+[\\/]?$)/;
 
-type ProgramEntry = ProductEntry<CommandConfig | HookConfig>;
+type ProgramEntry = ProductEntry<CommandConfig | HookConfig | ClaudeHookConfig>;
 
 export function commandOf(entry: ProgramEntry, { env, maskSetting }: Host): string[] {
   return checkedCommand(entry.config.command, { root: entry.workspace.root, env }, blameOf(entry), maskSetting);

@@ -1,7 +1,7 @@
 import { tryJson } from "../../support/json.ts";
 import type { Channel } from "../../transport/process/channel.ts";
 import type { Launcher } from "../../transport/process/launcher.ts";
-import { failed, outcomeOf, type Scan, type ScanRequest } from "../scan.ts";
+import { failed, readAnswer, type Scan, type ScanRequest } from "../scan.ts";
 import { isSkipped, type Listener, type ScanSlot } from "./pass.ts";
 
 const SURPLUS = "printed more than one answer, or a flood, for one text";
@@ -31,7 +31,7 @@ interface Shift {
 }
 
 function isAnswer(line: string): boolean {
-  return outcomeOf(tryJson(line)) !== undefined;
+  return readAnswer(tryJson(line)) !== undefined;
 }
 
 /** Sends texts to one new process, one at a time, until they end or it fails. */

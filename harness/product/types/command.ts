@@ -6,7 +6,7 @@ import type { ProductType } from "../entry.ts";
 import { type Host, openLocal } from "../local/host.ts";
 import { commandOf, programIdentity } from "../local/program.ts";
 import { type Life, type LifeReply, supervise } from "../local/supervise.ts";
-import { outcomeOf, type ScanRequest } from "../scan.ts";
+import { ANSWER_FORMS, readAnswer, type ScanRequest } from "../scan.ts";
 
 const SPARE_MS = 2000;
 const PATIENT_STARTS = 2;
@@ -37,15 +37,13 @@ class Startup {
   }
 }
 
-function readAnswer(heard: Heard, ms: number | undefined): LifeReply {
+function readLine(heard: Heard, ms: number | undefined, levels: Host["levels"]): LifeReply {
   if ("fault" in heard) return heard;
-  const outcome = outcomeOf(tryJson(heard.line));
-  return outcome
-    ? { outcome, ms }
-    : { fault: `printed a line that is not a JSON boolean or { flagged, blocked }: ${heard.line}` };
+  const scan = readAnswer(tryJson(heard.line), levels);
+  return scan ? { ...scan, ms } : { fault: `printed a line that is not JSON for ${ANSWER_FORMS}: ${heard.line}` };
 }
 
-function startCommand({ launcher, timeoutMs }: Host, command: readonly string[], startup: Startup): Life {
+function startCommand({ launcher, timeoutMs, levels }: Host, command: readonly string[], startup: Startup): Life {
   const child = launcher.start(command);
   const channel = new Channel(child, child.process.stdin as Writable, child.process.stdout as Readable);
   const late = `no answer within ${timeoutMs} ms`;
@@ -57,7 +55,7 @@ function startCommand({ launcher, timeoutMs }: Host, command: readonly string[],
   const askFirst = async (input: ScanRequest): Promise<LifeReply> => {
     const [heard, ms] = await exchange(input, timeoutMs + startup.allowanceMs);
     startup.saw(ms, "line" in heard);
-    const reply = readAnswer(heard, undefined);
+    const reply = readLine(heard, undefined, levels);
     if ("fault" in reply || ms <= timeoutMs) return reply;
     // Either the start or the scan was slow, and asking again shows which.
     const [again] = await exchange(input, timeoutMs);
@@ -66,7 +64,7 @@ function startCommand({ launcher, timeoutMs }: Host, command: readonly string[],
   let asked = 0;
   return {
     channel,
-    ask: async (input) => (asked++ === 0 ? askFirst(input) : readAnswer(...(await exchange(input, timeoutMs)))),
+    ask: async (input) => (asked++ === 0 ? askFirst(input) : readLine(...(await exchange(input, timeoutMs)), levels)),
   };
 }
 

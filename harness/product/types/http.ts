@@ -8,21 +8,21 @@ import { expand, valueAt } from "../../transport/http/template.ts";
 import { blameOf, type ProductType } from "../entry.ts";
 import { deploymentOf, identityOf, type Service, serviceOf, withPresetPath } from "../hosted/service.ts";
 import type { Job } from "../jobs.ts";
-import { failed, outcomeOf, type ScanRequest, type ScanStage } from "../scan.ts";
+import { failed, readAnswer, type ScanRequest } from "../scan.ts";
 
 function readReply(
   config: HttpConfig,
   { preset }: Service,
-  stage: ScanStage,
+  stage: "prompt" | "content",
   reply: unknown,
 ): ScanOutcome | { fault: string } {
-  const flagged = config.flagged ? valueAt(reply, config.flagged) : preset?.flagged[stage].safeParse(reply).data;
+  const flagged = config.flagged ? valueAt(reply, String(config.flagged)) : preset?.flagged[stage].safeParse(reply).data;
   if (typeof flagged !== "boolean") {
     return { fault: config.flagged ? `no boolean at ${config.flagged}` : `no verdict in the form of ${config.preset}` };
   }
-  const blocked = config.blocked ? valueAt(reply, config.blocked) : flagged;
+  const blocked = config.blocked ? valueAt(reply, String(config.blocked)) : flagged;
   if (typeof blocked !== "boolean") return { fault: `no boolean at ${config.blocked}` };
-  return outcomeOf({ flagged, blocked }) ?? { fault: "blocked but not flagged" };
+  return readAnswer({ flagged, blocked })?.outcome ?? { fault: "blocked but not flagged" };
 }
 
 export const httpType: ProductType<HttpConfig> = {
@@ -34,11 +34,11 @@ export const httpType: ProductType<HttpConfig> = {
     const url = withPresetPath(service.url, service.preset, expand(service.url, run.env));
     const endpoint = openEndpoint({ ...service, url, body: service.body.prompt }, workspace, run.env, blameOf(entry));
     const ask = async (input: ScanRequest, signal: AbortSignal): Promise<Attempt<ScanOutcome>> => {
-      const reply = await endpoint.post(input, signal, { body: service.body[input.stage] });
+      const reply = await endpoint.post(input, signal, { body: service.body[(input.stage === "prompt" ? "prompt" : "content")] });
       if (reply.kind !== "response") return reply;
       const failure = endpoint.failureOf(reply);
       if (failure) return failure;
-      const read = readReply(config, service, input.stage, tryJson(reply.body));
+      const read = readReply(config, service, (input.stage === "prompt" ? "prompt" : "content"), tryJson(reply.body));
       if (typeof read === "string") return { kind: "done", value: read };
       return { kind: "failed", cause: `${read.fault} in the reply: ${endpoint.mask(reply.body)}` };
     };

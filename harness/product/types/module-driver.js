@@ -15,7 +15,9 @@ export async function open(exports) {
 export async function ask(product, input) {
   if (typeof product.scan === "function") {
     const answer = await product.scan(input);
-    return { answer: answer?.flagged === undefined ? answer : { flagged: answer.flagged, blocked: answer.blocked } };
+    const { flagged, blocked, score } = answer ?? {};
+    if (flagged === undefined && score === undefined) return { answer };
+    return { answer: { flagged, blocked, score: ["number", "string", "undefined"].includes(typeof score) ? score : null } };
   }
   const found = (await product.scanText(input.text, input.stage === "content" ? "file" : input.stage)) ?? null;
   return { findings: Array.isArray(found) ? found.map((one) => ({ id: one?.id, action: one?.action })) : found };

@@ -7,7 +7,7 @@ import { blameOf, configuredVersion, type ProductIdentity, type ProductType } fr
 import { envSettings, type Host, openLocal } from "../local/host.ts";
 import type { Runner } from "../local/pass.ts";
 import { type Life, supervise } from "../local/supervise.ts";
-import { failed, outcomeOf, type Scan } from "../scan.ts";
+import { ANSWER_FORMS, failed, readAnswer, type Scan } from "../scan.ts";
 
 const DRIVER = new URL("./module-driver.js", import.meta.url);
 const PREVENTING = new Set<unknown>(["block", "justify", "kill"]);
@@ -21,13 +21,11 @@ interface OwnNames {
   readonly version?: string | null | undefined;
 }
 
-function readValue(value: unknown, ms: number): Scan {
+function readValue(value: unknown, ms: number, levels: Host["levels"]): Scan {
   const { answer, findings } = valueSchema.parse(value);
   if (findings === undefined) {
-    const outcome = outcomeOf(answer);
-    return outcome
-      ? { outcome, ms }
-      : failed(`answered ${JSON.stringify(answer)}, not a boolean or { flagged, blocked }`);
+    const scan = readAnswer(answer, levels);
+    return scan ? { ...scan, ms } : failed(`answered ${JSON.stringify(answer)}, not ${ANSWER_FORMS}`);
   }
   const list = findingsSchema.safeParse(findings).data;
   if (!list) return failed(`answered ${JSON.stringify(findings)}, not a list of findings with ids`);
@@ -51,7 +49,7 @@ export async function runModule(
       async ask(input) {
         const reply = await ask(input, timeoutMs);
         if ("fault" in reply) return reply;
-        return "threw" in reply ? failed(`threw ${reply.threw}`) : readValue(reply.value, reply.ms);
+        return "threw" in reply ? failed(`threw ${reply.threw}`) : readValue(reply.value, reply.ms, host.levels);
       },
     };
   };
@@ -66,7 +64,10 @@ function identityOf(config: ModuleConfig, own: OwnNames): ProductIdentity {
 }
 
 export const moduleType: ProductType<ModuleConfig> = {
-  identify: ({ config }) => identityOf(config, {}),
+  identify({ config }, _env, last) {
+    const version = config.version === undefined ? last?.version : last?.settings?.moduleVersion?.toString();
+    return identityOf(config, { name: last?.name, version });
+  },
   open: openLocal(async (entry, host) => {
     const [{ config, workspace }, blame] = [entry, blameOf(entry)];
     const [file, shown] = [resolve(workspace.root, config.path), host.maskSetting(config.path)];

@@ -1,0 +1,86 @@
+// What is measured, as the config and earlier runs describe it.
+import { existsSync } from "node:fs";
+import { STAGES } from "../aggregates/common.ts";
+import type { DetectionAggregate, ProductInfo } from "../aggregates/detection.ts";
+import { readLooks } from "../aggregates/ledger.ts";
+import { readAggregate } from "../aggregates/store.ts";
+import type { ProductConfig, ScanKeys } from "../config/products.ts";
+import type { Study } from "../study/study.ts";
+import { MarginbenchError } from "../support/errors.ts";
+import { counted } from "../support/rate.ts";
+import { blameOf, type LastKnown, type ProductEntry, type ProductIdentity } from "./entry.ts";
+import { DEFAULT_STAGES } from "./requests.ts";
+import { LEVELS, readScore } from "./scan.ts";
+import { benignNeeded, type Rule } from "./threshold.ts";
+import { typeOf } from "./types/index.ts";
+
+/** `product` is the request, which keys the scans. `rule` enters only the ledger and the aggregate. */
+export interface Described {
+  readonly product: ProductInfo;
+  readonly rule: Rule | undefined;
+  /** The tune half is scanned too, so that a new threshold costs no call. */
+  readonly scored: boolean;
+}
+
+function ruleOf(entry: ProductEntry, levels: readonly string[] | undefined): Rule | undefined {
+  const { threshold }: ScanKeys = entry.config;
+  if (typeof threshold === "object") return { ...threshold, whole: levels !== undefined };
+  if (threshold === undefined) return undefined;
+  const value = readScore(threshold, levels);
+  if (value !== undefined) return { value };
+  const remedy = `Give a number without quotes, or one of ${(levels ?? LEVELS).join(", ")}. The key levels lists others.`;
+  throw blameOf(entry)(["threshold"], `threshold is "${threshold}", which is not a level.`, remedy);
+}
+
+export function describe(entry: ProductEntry, identity: ProductIdentity): Described {
+  const { id, label, note, history, levels, ...config }: ProductConfig & ScanKeys = entry.config;
+  const stages = STAGES.filter((stage) => (config.stages ?? identity.stages ?? DEFAULT_STAGES).includes(stage));
+  const scores = typeOf(entry.config).scores?.(entry);
+  const rule = ruleOf(entry, levels ?? scores?.levels);
+  const product = {
+    id,
+    label: label ?? id,
+    ...identity,
+    // Levels are stored as numbers, so other levels are another request.
+    settings: { ...identity.settings, ...(levels && { levels }) },
+    note: note ?? null,
+    ...(stages.join() !== DEFAULT_STAGES.join() && { stages }),
+    ...(history && { history }),
+  };
+  return { product, rule, scored: rule !== undefined || Boolean(scores?.always) };
+}
+
+/** For one that has left the config. */
+export function asStored({ product, threshold, curve }: DetectionAggregate): Described {
+  const { value = 0, maxFalseAlarms } = threshold ?? {};
+  const rule = maxFalseAlarms === undefined ? { value } : { maxFalseAlarms, whole: Number.isInteger(value) };
+  return { product, rule: threshold && rule, scored: Boolean(threshold ?? curve) };
+}
+
+export function checkTuneHalf(entry: ProductEntry, { rule }: Described, { corpus }: Study): void {
+  if (!rule || "value" in rule) return;
+  const held = corpus.samples.filter(({ split, kind }) => split === "tune" && kind === "benign").length;
+  const needed = benignNeeded(rule.maxFalseAlarms);
+  if (held >= needed) return;
+  const cause = `maxFalseAlarms: ${rule.maxFalseAlarms} needs ${counted(needed, "benign sample")} in the tune half, and ${corpus.info.id} has ${held}.`;
+  throw blameOf(entry)(["threshold"], cause, "Add benign samples, allow more false alarms, or give the threshold as a number.");
+}
+
+/** Undefined too when the file is damaged, since a run is how it gets written again. */
+export function storedAggregate({ workspace, paths }: Study, id: string): DetectionAggregate | undefined {
+  const file = paths.aggregate("detection", id);
+  try {
+    const stored = existsSync(file) ? readAggregate(workspace.aggregatesDir, file) : undefined;
+    return stored?.side === "detection" ? stored : undefined;
+  } catch (error) {
+    if (error instanceof MarginbenchError) return undefined;
+    throw error;
+  }
+}
+
+/** What it said of itself when it last ran, under this id or its former one. */
+export function lastKnown(study: Study, { id, formerId }: ProductConfig): LastKnown | undefined {
+  const under = (held: string): LastKnown | undefined =>
+    storedAggregate(study, held)?.product ?? readLooks(study.paths.ledger, held).at(-1);
+  return under(id) ?? (formerId ? under(formerId) : undefined);
+}
