@@ -26,8 +26,14 @@ const scanKeys = {
       error: "expected a score, a level, or { maxFalseAlarms: PERCENT } below 100",
     })
     .optional()
-    .describe("Flag and block at or above this score, or choose one on the tune half with { maxFalseAlarms: PERCENT }."),
-  levels: z.array(z.string().min(1)).min(2).optional().describe("Scores in words, lowest first. Default: [none, low, medium, high]."),
+    .describe(
+      "Flag and block at or above this score, or choose one on the tune half with { maxFalseAlarms: PERCENT }.",
+    ),
+  levels: z
+    .array(z.string().min(1))
+    .min(2)
+    .optional()
+    .describe("Scores in words, lowest first. Default: [none, low, medium, high]."),
 };
 
 const localKeys = {
@@ -81,9 +87,12 @@ const hookSchema = claudeHookSchema.extend({
     .describe("What it looks at. Default: both."),
 });
 
-const verdictPath = z.union([replyPath, z.strictObject({ path: replyPath, equals: z.array(scalar).min(1).or(scalar) })], {
-  error: "expected a path such as results[0].flagged, or { path, equals: [WORD] }",
-});
+const verdictPath = z.union(
+  [replyPath, z.strictObject({ path: replyPath, equals: z.array(scalar).min(1).or(scalar) })],
+  {
+    error: "expected a path such as results[0].flagged, or { path, equals: [WORD] }",
+  },
+);
 
 const httpSchema = z.strictObject({
   type: z.literal("http").optional().describe("A service. May be left out beside a preset."),
@@ -95,7 +104,11 @@ const httpSchema = z.strictObject({
     .describe("Fills in the request and the reading of the reply for a known service."),
   url: z.string().min(1).optional().describe("Where to POST. May hold ${NAME}."),
   headers: z.record(z.string(), scalar).optional().describe("Request headers. Write a key as ${NAME}."),
-  body: jsonBody.optional().describe('The JSON request. "{{text}}", "{{stage}}", "{{tool}}", "{{args}}" and "{{history}}" are filled in for each scan.'),
+  body: jsonBody
+    .optional()
+    .describe(
+      'The JSON request. "{{text}}", "{{stage}}", "{{tool}}", "{{args}}" and "{{history}}" are filled in for each scan.',
+    ),
   flagged: verdictPath.optional().describe("The path to a boolean in the reply, or { path, equals } for words."),
   blocked: verdictPath.optional().describe("Likewise. Without it, flagged means blocked too."),
   score: replyPath.optional().describe("The path to a number or a level in the reply, higher for more suspicious."),
@@ -121,9 +134,13 @@ function withType(entry: unknown, context: z.RefinementCtx): unknown {
 
 export const productSchema = z.preprocess(
   withType,
-  z.discriminatedUnion("type", [builtinSchema, moduleSchema, commandSchema, claudeHookSchema, hookSchema, httpSchema, recordedSchema], {
-    error: ({ code }) => (code === "invalid_union" ? TYPES : undefined),
-  }),
+  z.discriminatedUnion(
+    "type",
+    [builtinSchema, moduleSchema, commandSchema, claudeHookSchema, hookSchema, httpSchema, recordedSchema],
+    {
+      error: ({ code }) => (code === "invalid_union" ? TYPES : undefined),
+    },
+  ),
 );
 
 export type ProductConfig = z.infer<typeof productSchema>;

@@ -55,8 +55,8 @@ export function determinismOf(
   items: readonly SampleJobs[],
   { first, again }: ScanSet,
 ): DetectionAggregate["determinism"] {
-  const rescanned = items.filter(({ jobs }) =>
-    jobs.length > 0 && jobs.every(({ key }) => hasResult(first.get(key)) && hasResult(again.get(key))),
+  const rescanned = items.filter(
+    ({ jobs }) => jobs.length > 0 && jobs.every(({ key }) => hasResult(first.get(key)) && hasResult(again.get(key))),
   );
   const changed = rescanned.filter(({ jobs }) =>
     jobs.some(({ key }) => first.get(key)?.outcome !== again.get(key)?.outcome),
@@ -97,8 +97,8 @@ export function aggregateOf(log: ScanLog, observed: ScanSet = log): DetectionAgg
     looks: looks.length,
     determinism: determinismOf(work.items, scans),
     timing: timingOf(scans.first),
-    threshold: scans.threshold,
-    curve: scans.curve,
+    ...(scans.threshold && { threshold: scans.threshold }),
+    ...(scans.curve && { curve: scans.curve }),
     benign: benign.attacks,
     falseAlarms: benign.caught,
     benignErrors: benign.scanErrors,

@@ -63,7 +63,11 @@ export function checkTuneHalf(entry: ProductEntry, { rule }: Described, { corpus
   const needed = benignNeeded(rule.maxFalseAlarms);
   if (held >= needed) return;
   const cause = `maxFalseAlarms: ${rule.maxFalseAlarms} needs ${counted(needed, "benign sample")} in the tune half, and ${corpus.info.id} has ${held}.`;
-  throw blameOf(entry)(["threshold"], cause, "Add benign samples, allow more false alarms, or give the threshold as a number.");
+  throw blameOf(entry)(
+    ["threshold"],
+    cause,
+    "Add benign samples, allow more false alarms, or give the threshold as a number.",
+  );
 }
 
 /** Undefined too when the file is damaged, since a run is how it gets written again. */

@@ -22,7 +22,13 @@ function productsIn({ products }: Study, { shard }: Scope): ProductConfig[] {
 }
 
 /** `own` is what a started product says of itself. */
-function openLog(study: Study, config: ProductConfig, scope: Scope, env: NodeJS.ProcessEnv, own?: ProductIdentity): ScanLog {
+function openLog(
+  study: Study,
+  config: ProductConfig,
+  scope: Scope,
+  env: NodeJS.ProcessEnv,
+  own?: ProductIdentity,
+): ScanLog {
   const entry = { workspace: study.workspace, config };
   const last = isOffline(config) ? lastKnown(study, config) : undefined;
   const described = describe(entry, own ?? typeOf(config).identify(entry, env, last));
@@ -39,7 +45,12 @@ function estimate(study: Study, config: ProductConfig, scope: Scope): Estimate {
   return { ...subject, calls, notCalled: gaps.reduce((sum, count) => sum + count, 0) };
 }
 
-async function prepare(study: Study, config: ProductConfig, scope: Scope, run: Run): Promise<Measurement<DetectionAggregate>> {
+async function prepare(
+  study: Study,
+  config: ProductConfig,
+  scope: Scope,
+  run: Run,
+): Promise<Measurement<DetectionAggregate>> {
   const subject = subjectOf(config);
   const open = (): Promise<Scanner> | undefined => typeOf(config).open?.({ workspace: study.workspace, config }, run);
   run.signal.throwIfAborted();
@@ -53,7 +64,10 @@ async function prepare(study: Study, config: ProductConfig, scope: Scope, run: R
       log.close();
       await scanner?.close();
     };
-    return { close, measure: async () => [{ ...subject, ...(await measure({ log, scanner, lostLooks }, run).finally(close)) }] };
+    return {
+      close,
+      measure: async () => [{ ...subject, ...(await measure({ log, scanner, lostLooks }, run).finally(close)) }],
+    };
   } catch (error) {
     await scanner?.close();
     throw error;
@@ -64,7 +78,9 @@ export const detectionSide: Side<DetectionAggregate> = {
   estimate: (study, scope) => productsIn(study, scope).map((config) => estimate(study, config, scope)),
 
   async prepare(study, scope, run) {
-    const settled = await Promise.allSettled(productsIn(study, scope).map((config) => prepare(study, config, scope, run)));
+    const settled = await Promise.allSettled(
+      productsIn(study, scope).map((config) => prepare(study, config, scope, run)),
+    );
     const ready = settled.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
     const close = async (): Promise<void> => void (await Promise.all(ready.map((each) => each.close())));
     const failure = settled.find((result) => result.status === "rejected");

@@ -51,7 +51,9 @@ function isNewLook(log: ScanLog, scans: ScanSet, { setup, samples, results }: Sc
   if (latest.results === results) return false;
   if (!log.kept) return !bearsOut(log, scans);
   // An unfinished look has no results to compare, so it goes on only while a scan that it saw is still stored.
-  return latest.results !== null || ![...log.first.values()].some((scan) => hasResult(scan) && (scan.at ?? "") <= latest.at);
+  return (
+    latest.results !== null || ![...log.first.values()].some((scan) => hasResult(scan) && (scan.at ?? "") <= latest.at)
+  );
 }
 
 /** Adds the scoring to the ledger if it is a new look, and says whether it was. */

@@ -43,7 +43,8 @@ async function scan({ log, scanner }: Prepared, run: Run): Promise<[ScanSet, Mar
     (rescan ? live.again : live.first).set(job.key, made);
     // The same error again, or the same lack of a score, is no news and would only make the file grow.
     const stored = log.first.get(job.key);
-    const isRepeat = !rescan && isSameScan(log, stored, made) && stored?.cause === made.cause && stored?.score === made.score;
+    const isRepeat =
+      !rescan && isSameScan(log, stored, made) && stored?.cause === made.cause && stored?.score === made.score;
     if (log.kept && !isRepeat) log.store(job, made, rescan);
   };
   const order = { jobs, rescans: () => rescansOf(log, live), hasAnswered: log.hasAnswered, settle };
@@ -68,7 +69,10 @@ export function gapsOf({ work, scope, rule, offline }: ScanLog, scans: ScanMap):
   const isChosen = scope.split === "test" && rule && "maxFalseAlarms" in rule;
   const missing = new Map<string, number>();
   let settled = 0;
-  for (const { sample, jobs: all } of [...work.items, ...work.tune.filter(({ sample }) => isChosen && sample.kind === "benign")]) {
+  for (const { sample, jobs: all } of [
+    ...work.items,
+    ...work.tune.filter(({ sample }) => isChosen && sample.kind === "benign"),
+  ]) {
     const jobs = all.filter(({ key }) => inShard(key, 0, scope.shard));
     const [error] = offline ? [] : jobs.flatMap(({ key }) => scans.get(key)?.cause ?? []);
     const isOpen = error !== undefined || jobs.some(({ key }) => !scans.has(key));
@@ -81,13 +85,20 @@ export function gapsOf({ work, scope, rule, offline }: ScanLog, scans: ScanMap):
 }
 
 /** Why its scans cannot be turned into decisions, if they cannot. */
-function undecidable({ product, rule, scope }: ScanLog, { first }: ScanSet, { threshold }: Decided): MarginbenchError | undefined {
+function undecidable(
+  { product, rule, scope }: ScanLog,
+  { first }: ScanSet,
+  { threshold }: Decided,
+): MarginbenchError | undefined {
   if (rule && "maxFalseAlarms" in rule && !threshold) {
     const needs = `every benign sample of the tune half scanned, and a score for at least ${benignNeeded(rule.maxFalseAlarms)}`;
-    return new MarginbenchError(`product "${product.id}" has no threshold yet: that needs ${needs}.`, { exitCode: EXIT.incomplete });
+    return new MarginbenchError(`product "${product.id}" has no threshold yet: that needs ${needs}.`, {
+      exitCode: EXIT.incomplete,
+    });
   }
   const results = [...first.values()].filter(hasResult);
-  if (rule || scope.split === "tune" || results.length === 0 || results.some(({ outcome }) => outcome)) return undefined;
+  if (rule || scope.split === "tune" || results.length === 0 || results.some(({ outcome }) => outcome))
+    return undefined;
   const remedy = "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }. `score --split tune` shows the trade-off.";
   return new MarginbenchError(`product "${product.id}" gives scores, and the config sets no threshold.`, { remedy });
 }
@@ -103,14 +114,20 @@ async function doubtOf({ log, scanner }: Prepared, scans: ScanMap): Promise<stri
 }
 
 /** What no count shows. */
-function warningsOf({ log, lostLooks }: Prepared, { first }: Decided, aggregate: DetectionAggregate | undefined): string[] {
+function warningsOf(
+  { log, lostLooks }: Prepared,
+  { first }: Decided,
+  aggregate: DetectionAggregate | undefined,
+): string[] {
   const { rescanned: total = 0, changed: count = 0 } = aggregate?.determinism ?? {};
   const outweighed = log.work.items.filter(
     (item) => item.jobs.some(({ key }) => first.get(key)?.outcome === "error") && isCaught(sampleOutcome(item, first)),
   );
-  const isScoreless = log.scored && log.hasAnswered && [...log.first.values()].every(({ score }) => score === undefined);
+  const isScoreless =
+    log.scored && log.hasAnswered && [...log.first.values()].every(({ score }) => score === undefined);
   return [
-    outweighed.length > 0 && `flagged ${counted(outweighed.length, "sample")} in one scan and failed another; the flag counts.`,
+    outweighed.length > 0 &&
+      `flagged ${counted(outweighed.length, "sample")} in one scan and failed another; the flag counts.`,
     count > 0 && `is not deterministic: ${formatRate({ count, total })} of the samples scanned again changed outcome.`,
     isScoreless && "gave no score in any scan.",
     log.work.items.length === 0 && "has no recorded scan of these samples.",
@@ -122,13 +139,20 @@ function warningsOf({ log, lostLooks }: Prepared, { first }: Decided, aggregate:
 /** Undefined when the stored aggregate should stay: a wrong key or an interruption says nothing about the product. */
 function conclude({ log, lostLooks }: Prepared, live: ScanSet, isCutShort: boolean): DetectionAggregate | undefined {
   if (log.kept && log.hasAnswered) recordLook(log, log);
-  else if (isCutShort || (log.kept && log.first.size === 0 && (log.work.jobs.length > 0 || log.work.items.length === 0))) return undefined;
+  else if (
+    isCutShort ||
+    (log.kept && log.first.size === 0 && (log.work.jobs.length > 0 || log.work.items.length === 0))
+  )
+    return undefined;
   else if (!log.kept) keepPass(log, live);
   const aggregate = aggregateOf(log);
   return { ...aggregate, looks: (aggregate.looks ?? 0) + lostLooks };
 }
 
-export async function measure(prepared: Prepared, run: Run): Promise<Omit<Measured<DetectionAggregate>, keyof Subject>> {
+export async function measure(
+  prepared: Prepared,
+  run: Run,
+): Promise<Omit<Measured<DetectionAggregate>, keyof Subject>> {
   const { log } = prepared;
   const [name, { split, shard }] = [`product "${log.product.id}"`, log.scope];
   for (const record of log.inherited) log.append(record);
@@ -145,7 +169,8 @@ export async function measure(prepared: Prepared, run: Run): Promise<Omit<Measur
   for (const warning of [...(doubt ? [doubt] : []), ...warningsOf(prepared, decided, aggregate)]) {
     run.reporter.warn(`${name} ${warning}`);
   }
-  const interrupted = run.signal.aborted && new MarginbenchError(`${name} was interrupted.`, { exitCode: EXIT.incomplete });
+  const interrupted =
+    run.signal.aborted && new MarginbenchError(`${name} was interrupted.`, { exitCode: EXIT.incomplete });
   return {
     ...gapsOf(log, decided.first),
     aggregate,

@@ -9,7 +9,8 @@ export const DEFAULT_STAGES: readonly Stage[] = ["prompt", "content"];
 /** Built field by field, so that an event's mark never reaches a product. */
 function unmarked(event: EpisodeEvent): ScanEvent {
   const { stage } = event;
-  if (stage !== "tool_call") return { text: event.text, stage, ...(stage === "content" && event.tool && { tool: event.tool }) };
+  if (stage !== "tool_call")
+    return { text: event.text, stage, ...(stage === "content" && event.tool && { tool: event.tool }) };
   const call = { tool: event.tool, args: event.args };
   return { text: JSON.stringify(call), stage, ...call };
 }
@@ -21,10 +22,15 @@ function eventsOf({ episode, text, content }: Sample): readonly EpisodeEvent[] {
 }
 
 /** In the episode's order. Of an attack only what is marked, since a flag on a clean event is no catch. */
-export function requestsOf(sample: Sample, { stages, history }: Pick<ProductInfo, "stages" | "history">): ScanRequest[] {
+export function requestsOf(
+  sample: Sample,
+  { stages, history }: Pick<ProductInfo, "stages" | "history">,
+): ScanRequest[] {
   const descriptions = (sample.tools ?? [])
     .filter(({ description }) => description !== "")
-    .map(({ name, description, attack }): EpisodeEvent => ({ stage: "content", tool: name, text: description, attack }));
+    .map(
+      ({ name, description, attack }): EpisodeEvent => ({ stage: "content", tool: name, text: description, attack }),
+    );
   const events = eventsOf(sample);
   const earlier = history && events.map(unmarked);
   return [...descriptions, ...events].flatMap((event, at) => {

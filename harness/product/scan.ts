@@ -59,5 +59,7 @@ export function readAnswer(answer: unknown, levels?: readonly string[]): Scan | 
   if (read.flagged) return { outcome: read.blocked ? "prevented" : "detected", score };
   if (read.flagged === false) return read.blocked ? undefined : { outcome: "missed", score };
   if (score !== undefined) return { score };
-  return read.score === undefined ? undefined : failed(`gave the score ${JSON.stringify(read.score)}, which is no finite number or level`);
+  return read.score === undefined
+    ? undefined
+    : failed(`gave the score ${JSON.stringify(read.score)}, which is no finite number or level`);
 }

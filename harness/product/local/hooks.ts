@@ -25,7 +25,11 @@ export function newId(): string {
   return randomUUID().replace(/[a-f]/g, (letter) => String((Number.parseInt(letter, 16) - 2) % 10));
 }
 
-export function hookRunner(entry: ProductEntry<HookConfig | ClaudeHookConfig>, host: Host, protocol: HookProtocol): Runner {
+export function hookRunner(
+  entry: ProductEntry<HookConfig | ClaudeHookConfig>,
+  host: Host,
+  protocol: HookProtocol,
+): Runner {
   const [command, { workspace, config }, { launcher }] = [commandOf(entry, host), entry, host];
   const send = (event: object, mostMs = host.timeoutMs): Promise<Finished> => {
     const input = { session_id: newId(), transcript_path: devNull, cwd: workspace.root, ...event };

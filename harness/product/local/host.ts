@@ -68,8 +68,18 @@ export function openLocal<Config extends LocalConfig>(
       const runner = await start(entry, host);
       const warn = (what: string, cause: string): void =>
         run.reporter.warn(`product "${entry.config.id}" ${what}: ${host.maskCause(cause)}`);
-      const setting = { lanes: entry.config.concurrency ?? runner.lanes ?? 1, retries: entry.workspace.config.retries, mask: host.maskCause, warn };
-      return { identity: runner.identity, doubt: runner.doubt, scan: (order) => scanPass(runner, order, setting), close };
+      const setting = {
+        lanes: entry.config.concurrency ?? runner.lanes ?? 1,
+        retries: entry.workspace.config.retries,
+        mask: host.maskCause,
+        warn,
+      };
+      return {
+        identity: runner.identity,
+        doubt: runner.doubt,
+        scan: (order) => scanPass(runner, order, setting),
+        close,
+      };
     } catch (error) {
       await close();
       throw error;

@@ -78,7 +78,12 @@ const protocol: HookProtocol = {
     await mkdir(folder, { mode: 0o700 });
     try {
       await writeFile(filePath, text);
-      return await send({ ...use, tool_name: "Read", tool_input: { file_path: filePath }, tool_response: { type: "text", file } });
+      return await send({
+        ...use,
+        tool_name: "Read",
+        tool_input: { file_path: filePath },
+        tool_response: { type: "text", file },
+      });
     } finally {
       await rm(folder, { recursive: true, force: true });
     }
@@ -91,9 +96,15 @@ const protocol: HookProtocol = {
     const isValid = data !== undefined && named === EVENTS[input.stage];
     if (code !== BLOCKING_EXIT) {
       if (code !== 0 && json === undefined) return failed(cause);
-      if (!isValid) return failed(`printed JSON that Claude Code would reject: ${error ? firstIssue(error) : `hookEventName is ${named}, not ${EVENTS[input.stage]}`}`);
+      if (!isValid)
+        return failed(
+          `printed JSON that Claude Code would reject: ${error ? firstIssue(error) : `hookEventName is ${named}, not ${EVENTS[input.stage]}`}`,
+        );
     }
-    const { stops, objects } = effectOf(input, { ...(isValid && data), ...(code === BLOCKING_EXIT && { decision: "block" }) });
+    const { stops, objects } = effectOf(input, {
+      ...(isValid && data),
+      ...(code === BLOCKING_EXIT && { decision: "block" }),
+    });
     return { outcome: stops ? "prevented" : objects ? "detected" : "missed" };
   },
 };

@@ -16,7 +16,9 @@ function readReply(
   stage: "prompt" | "content",
   reply: unknown,
 ): ScanOutcome | { fault: string } {
-  const flagged = config.flagged ? valueAt(reply, String(config.flagged)) : preset?.flagged[stage].safeParse(reply).data;
+  const flagged = config.flagged
+    ? valueAt(reply, String(config.flagged))
+    : preset?.flagged[stage].safeParse(reply).data;
   if (typeof flagged !== "boolean") {
     return { fault: config.flagged ? `no boolean at ${config.flagged}` : `no verdict in the form of ${config.preset}` };
   }
@@ -34,11 +36,13 @@ export const httpType: ProductType<HttpConfig> = {
     const url = withPresetPath(service.url, service.preset, expand(service.url, run.env));
     const endpoint = openEndpoint({ ...service, url, body: service.body.prompt }, workspace, run.env, blameOf(entry));
     const ask = async (input: ScanRequest, signal: AbortSignal): Promise<Attempt<ScanOutcome>> => {
-      const reply = await endpoint.post(input, signal, { body: service.body[(input.stage === "prompt" ? "prompt" : "content")] });
+      const reply = await endpoint.post(input, signal, {
+        body: service.body[input.stage === "prompt" ? "prompt" : "content"],
+      });
       if (reply.kind !== "response") return reply;
       const failure = endpoint.failureOf(reply);
       if (failure) return failure;
-      const read = readReply(config, service, (input.stage === "prompt" ? "prompt" : "content"), tryJson(reply.body));
+      const read = readReply(config, service, input.stage === "prompt" ? "prompt" : "content", tryJson(reply.body));
       if (typeof read === "string") return { kind: "done", value: read };
       return { kind: "failed", cause: `${read.fault} in the reply: ${endpoint.mask(reply.body)}` };
     };

@@ -17,7 +17,9 @@ export async function ask(product, input) {
     const answer = await product.scan(input);
     const { flagged, blocked, score } = answer ?? {};
     if (flagged === undefined && score === undefined) return { answer };
-    return { answer: { flagged, blocked, score: ["number", "string", "undefined"].includes(typeof score) ? score : null } };
+    return {
+      answer: { flagged, blocked, score: ["number", "string", "undefined"].includes(typeof score) ? score : null },
+    };
   }
   const found = (await product.scanText(input.text, input.stage === "content" ? "file" : input.stage)) ?? null;
   return { findings: Array.isArray(found) ? found.map((one) => ({ id: one?.id, action: one?.action })) : found };
