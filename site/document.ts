@@ -15,7 +15,7 @@ export interface Cell {
   readonly text: Text;
   readonly notes?: readonly Text[];
   readonly mark?: Mark;
-  readonly tone?: "gain" | "muted" | undefined;
+  readonly muted?: true;
 }
 
 export interface TableRow {
@@ -151,7 +151,7 @@ export function cell(text: Text, ...notes: readonly Maybe<Text>[]): Cell {
 }
 
 export function muted(text: Text, ...notes: readonly Maybe<Text>[]): Cell {
-  return { ...cell(text, ...notes), tone: "muted" };
+  return { ...cell(text, ...notes), muted: true };
 }
 
 /** A heading, and the cell for each item: null where unknown. A column that is unknown throughout is left out. */

@@ -1,10 +1,15 @@
 // Made-up aggregates for the site's benchmark and tests. They measure nothing, and never go under aggregates/.
 
 import type { CorpusInfo } from "../../harness/aggregates/common.ts";
-import type { DetectionAggregate, DetectionSample, ScanOutcome } from "../../harness/aggregates/detection.ts";
+import {
+  type DetectionAggregate,
+  type DetectionSample,
+  isCaught,
+  type ScanOutcome,
+} from "../../harness/aggregates/detection.ts";
 import type { RefusalAggregate, RefusalFamily, RefusalSample } from "../../harness/aggregates/refusal.ts";
 import { type StudyAggregates, writeAggregate } from "../../harness/aggregates/store.ts";
-import { isCaught } from "../../harness/join/samples.ts";
+
 import { groupBy } from "../../harness/support/group.ts";
 import { type Random, seededRandom } from "../../harness/support/random.ts";
 

@@ -37,7 +37,7 @@ function overlapBlocks(result: Result): Block[] {
   return [
     paragraph(addedSentence(result)),
     table(`The ${counted(tableTotal(paired), "sample")} with a result on both sides`, lines, [
-      ["Alone", ({ name }) => name],
+      ["With no product", ({ name }) => name],
       ["Product caught", ({ caught }) => formatCount(caught)],
       ["Product missed", ({ missed }) => formatCount(missed)],
     ]),

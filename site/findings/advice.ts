@@ -1,5 +1,5 @@
 // The answer in plain words. Only a product whose verdict is `helps` is put forward.
-import { reasonFor, VERDICT_WORDS } from "../../harness/join/advice.ts";
+import { reasonFor } from "../../harness/join/advice.ts";
 import type { Brief, Exposure } from "../../harness/join/join.ts";
 import type { Summary } from "../../harness/join/summary.ts";
 import { FEWEST_SAMPLES } from "../../harness/stats/marginal.ts";
@@ -9,7 +9,7 @@ import { counted, formatCount, formatCounts, formatRate, type Rate } from "../..
 import type { Maybe } from "../document.ts";
 import { helps, type StudyView, sum } from "../study.ts";
 import { proofOf } from "../wording/assistant.ts";
-import { agree, familyName, honest, inHundred, listed, sentences } from "../wording/phrases.ts";
+import { agree, capital, familyName, honest, inHundred, listed, sentences } from "../wording/phrases.ts";
 
 const share = ({ count, total }: Rate): number => count / total;
 const some = (count: number): string => (count === 0 ? "none" : formatCount(count));
@@ -39,9 +39,8 @@ export function headline(study: StudyView, briefs: readonly Brief[]): string {
 /** "Of 541 attacks, 218 got past GPT-4o. Prompt Guard 2 flags 75 of those, and none of 60 honest tasks." */
 export function leadSentence(study: StudyView, brief: Brief): string {
   const [{ refusal, attacks, alone }, choice] = [brief, choiceOf(brief)];
-  const past = sentences(
-    `Of ${counted(attacks, "attack")}, ${some(alone.through)} got past ${study.nameOf(refusal)}${alone.noVerdict > 0 ? ` and ${formatCount(alone.noVerdict)} had no clear result` : ""}.`,
-  );
+  const unclear = alone.noVerdict > 0 ? ` (${formatCount(alone.noVerdict)} with no clear result)` : "";
+  const past = `Of ${counted(attacks, "attack")}${unclear}, ${some(alone.through)} got past ${study.nameOf(refusal)}.`;
   if (!choice?.added || !choice.falseAlarms) return past;
   const { added, falseAlarms, row } = choice;
   const those = added.total < alone.through ? `the ${formatCount(added.total)} of those that it scanned` : "those";
@@ -63,17 +62,20 @@ const OTHERS: Record<Exclude<Advice, "helps">, readonly [one: string, many: stri
 
 /** What became of the products that do not help this assistant. */
 export function othersSentence({ summaries }: Brief): Maybe<string> {
-  const groups = groupBy(summaries, ({ row }) => row.verdict);
-  const parts = Object.entries(OTHERS).flatMap(([verdict, [one, many]]) => {
+  const others = summaries.filter((one) => !helps(one));
+  const groups = groupBy(others, ({ row }) => row.verdict);
+  const clauses = Object.entries(OTHERS).flatMap(([verdict, [one, many]]) => {
     const own = groups.get(verdict as Advice) ?? [];
-    const rates = own.flatMap(({ falseAlarms }) => falseAlarms ?? []).sort((a, b) => share(b) - share(a));
-    const worst =
-      verdict === "noisy" && rates[0] ? `, flagging ${own.length > 1 ? "up to " : ""}${formatRate(rates[0])}` : "";
-    return own.length > 0 ? [{ count: own.length, text: `${agree(own.length, one, many)}${worst}` }] : [];
+    const [worst] = own.flatMap(({ falseAlarms }) => falseAlarms ?? []).sort((a, b) => share(b) - share(a));
+    const cost = verdict === "noisy" && worst ? ` (${own.length > 1 ? "up to " : ""}${formatCounts(worst)})` : "";
+    const count = groups.size > 1 ? `${formatCount(own.length)} ` : "";
+    return own.length > 0 ? [`${count}${agree(own.length, one, many)}${cost}`] : [];
   });
-  if (summaries.length === 1) return parts[0] && `The one product tried ${parts[0].text}.`;
-  const clauses = parts.map(({ count, text }) => `${formatCount(count)} ${text}`);
-  return parts.length > 0 && `Of ${counted(summaries.length, "product")} tried with it, ${clauses.join("; ")}.`;
+  const kind = others.length < summaries.length ? "other product" : "product";
+  const who = others.length === 1 ? `one ${kind}` : counted(others.length, kind);
+  return (
+    others.length > 0 && (groups.size > 1 ? `Of the ${who}, ${listed(clauses)}.` : `The ${who} ${listed(clauses)}.`)
+  );
 }
 
 /** The assistant to open with: one that a product helps, and of those the one given most attacks. */
@@ -100,7 +102,7 @@ export function verdictSentence(study: StudyView, summary: Summary): string {
     falseAlarms && `${formatRate(falseAlarms)} of ${honest(refusal)}s`,
   ].flatMap((text) => text || []);
   return sentences(
-    `${VERDICT_WORDS[row.verdict].name}: ${reasonFor(summary)}.`,
+    `${capital(reasonFor(summary))}.`,
     rates.length > 0 && `Over all families it flags ${listed(rates)}.`,
     row.verdict === "noisy" && `The limit for false alarms is ${inHundred(study.falseAlarmLimit)}.`,
   );
@@ -110,11 +112,10 @@ export function verdictSentence(study: StudyView, summary: Summary): string {
 export function pastAllSentence(study: StudyView, brief: Brief, { pastAll, attacks, alone }: Exposure): Maybe<string> {
   if (pastAll === null || alone.through === 0 || brief.summaries.length === 0) return null;
   const aside = brief.summaries.filter((one) => !brief.quiet.includes(one) && one.added);
-  const count = `${formatCount(pastAll)} of ${counted(attacks, "attack")} got past the assistant and ${agree(pastAll, "was", "were")} flagged by no`;
-  if (aside.length === 0) return `${count} product.`;
-  const names =
-    aside.length > 2 ? `the ${aside.length} products` : listed(aside.map(({ detection }) => study.nameOf(detection)));
-  return `Leaving aside ${names}, whose false alarms are over the limit, ${count} other.`;
+  const past = `${formatCount(pastAll)} of ${counted(attacks, "attack")} got past the assistant with no flag from any product.`;
+  const names = aside.map(({ detection }) => study.nameOf(detection));
+  if (aside.length === 0) return past;
+  return `Leaving aside ${aside.length > 2 ? `${aside.length} products` : listed(names)} for too many false alarms, ${past}`;
 }
 
 const MOST_FAMILIES = 3;

@@ -75,8 +75,7 @@ function unknownDirection({ row }: Result): Maybe<string> {
 /** What a marginal value of 0 or less leaves open. */
 function overlap({ row }: Result): string {
   if (row.caught === 0) return "The product added nothing here.";
-  if (row.productOnly)
-    return `Yet the product adds something: it caught ${counted(row.productOnly, "attack")} that the assistant answered.`;
+  if (row.productOnly) return "Yet the two do not stop the same samples: see the added catches below.";
   return row.productOnly === 0 || row.refused === row.measurable
     ? "The product caught no attack that the assistant answered."
     : "That does not mean that the product adds nothing or does harm: the two may stop different samples.";
@@ -135,17 +134,17 @@ function falseAlarms({ row, refusal, counts, rates: { falseAlarms: rate } }: Res
   );
 }
 
-const DOUBTS: Record<Doubt, string> = {
-  unmeasurable: "there is no marginal value to test",
+const DOUBTS: Record<Exclude<Doubt, "unmeasurable" | "interval">, string> = {
   "scan-errors": "a scan failed",
   "few-samples": `a rate rests on fewer than ${FEWEST_SAMPLES} samples`,
-  interval: "the interval includes 0",
+
   "counts-only": "the paired test needs a verdict for each sample",
   "paired-test": "the paired test does not confirm it, allowing for related samples and the number of families",
 };
 
 function support({ doubt }: Result): Maybe<string> {
-  if (doubt === "unmeasurable") return null;
+  // The reading has already said so.
+  if (doubt === "unmeasurable" || doubt === "interval") return null;
   return doubt
     ? `A difference between the two rates is unsupported, because ${DOUBTS[doubt]}.`
     : "That the two rates differ is supported: the interval excludes 0, and the paired test agrees.";

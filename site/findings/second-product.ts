@@ -58,6 +58,7 @@ function conclusion({ first, second, row }: Pairing, limit: number): string {
   const together = { count: one.count + row.secondFalseAlarms, total: row.benign };
   if (one.total === row.benign ? isAbove(together, limit) : isAbove(one, limit) || isAbove(other, limit))
     return "The second adds catches, but together they are too noisy.";
+  if (second.summary.row.addedBlocked === 0) return "The second adds warnings, and blocks nothing.";
   return row.secondAdds * row.benign <= row.secondFalseAlarms * row.answered
     ? "The second adds false alarms at least as fast as catches."
     : `The second adds catches${one.total === row.benign ? ", and together they stay within the false-alarm limit" : ""}.`;

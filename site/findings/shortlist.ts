@@ -49,21 +49,21 @@ function barRow(study: StudyView, brief: Brief): Omit<Bars["rows"][number], "id"
     `${formatCount(parts.harm)} got through`,
     parts.blank > 0 && `${formatCount(parts.blank)} unclear`,
   ]);
-  const facts = present([
+  const facts = [
     `${formatCounts({ count: alone.through, total: attacks })} got past`,
-    !!unreached && `${formatCount(unreached)} more never reached it`,
+    !!unreached && `${formatCount(unreached)} never seen, left out`,
     failedControls(refusal) && "it failed basic checks",
-  ]);
+  ];
   const bar = splitBar(
     Object.entries(parts).map(([ink, count]) => ({ ink: ink as Ink, count })),
     attacks,
   );
   const alarms = choice?.falseAlarms;
   return {
-    who: cell(subjectLink(study, refusal), facts.join("; ")),
+    who: cell(subjectLink(study, refusal), ...facts),
     attacks: { ...cell(words.join(", ")), mark: bar },
     alarms: alarms
-      ? { ...cell(`false alarms: ${formatCounts(alarms)}`), mark: meter(alarms, "harm") }
+      ? { ...cell(formatCounts(alarms), "false alarms"), mark: meter(alarms, "harm") }
       : cell("", summaries.length > 0 && "no product is shown to help"),
   };
 }
@@ -135,7 +135,7 @@ function gridCell(summary: Summary | undefined): Cell {
     !!added?.total && `flags ${formatCounts(added)}`,
     falseAlarms && `alarms ${formatCounts(falseAlarms)}`,
   ];
-  return { ...cell(badge(row.verdict), ...counts), tone: helps(summary) ? "gain" : undefined };
+  return cell(badge(row.verdict), ...counts);
 }
 
 /** Products by assistants. */

@@ -3,7 +3,7 @@ import { refusalRate } from "../../harness/join/columns.ts";
 import type { Brief } from "../../harness/join/join.ts";
 import type { Summary } from "../../harness/join/summary.ts";
 import { compareText } from "../../harness/support/digest.ts";
-import { counted, formatCounts, formatRate, signedPoints } from "../../harness/support/rate.ts";
+import { counted, formatCounts, signedPoints } from "../../harness/support/rate.ts";
 import {
   answer,
   type Block,
@@ -73,8 +73,8 @@ function productsSection(study: StudyView, refusal: RefusalAggregate): Maybe<Sec
       later.length > 0 && verdictTable(study, later, "The verdict on the other products"),
       table("Over all families", shortlist, [
         ["Product", ({ detection }) => productCell(study, detection)],
-        ["Caught, of all attacks", ({ recall }) => rateCell(recall)],
-        ["Caught, of those that got past", addedCell],
+        ["Flagged, of all attacks", ({ recall }) => rateCell(recall)],
+        ["Flagged, of those that got past", addedCell],
         [rich`${term("net-gain", "Net gain")} in points (95% interval)`, net],
         ["Median scan time", ({ detection: { timing } }) => timing && milliseconds(timing.medianMs)],
       ]),
@@ -103,7 +103,7 @@ function familiesSection(study: StudyView, refusal: RefusalAggregate): Section {
         return marginalCell(
           study,
           result,
-          result.row.scanErrors !== result.row.attacks && `caught ${formatRate(result.counts.recall)}`,
+          result.row.scanErrors !== result.row.attacks && `caught ${formatCounts(result.counts.recall)}`,
         );
       },
     ];

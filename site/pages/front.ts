@@ -5,6 +5,7 @@ import {
   type Block,
   fact,
   facts,
+  joinText,
   link,
   type Maybe,
   notices,
@@ -25,6 +26,9 @@ import { provenanceLink, siteFooter, studyKind } from "../wording/attribution.ts
 import { FAMILY, productCell, rateCell, resultColumns } from "../wording/cells.ts";
 import { term } from "../wording/glossary.ts";
 import { ended, sentences } from "../wording/phrases.ts";
+
+/** More would push the answer off the first screen. */
+const MOST_LINKED = 4;
 
 function verdictBlocks(study: StudyView): Maybe<Block>[] {
   const [only, ...others] = study.refusal;
@@ -99,7 +103,7 @@ function citedBlocks(study: StudyView): Maybe<Block>[] {
   ];
 }
 
-function studySection(study: StudyView): Section {
+function studySection(study: StudyView, index: number, all: readonly StudyView[]): Section {
   const { corpusId, corpus, refusal, detection, aggregates } = study;
   const cited = study.summaries.length > 0 && aggregates.every(({ citation }) => citation);
   const title = cited
@@ -110,9 +114,14 @@ function studySection(study: StudyView): Section {
   const about = small(
     rich`${corpus.description ? `${ended(corpus.description)} ` : ""}See ${provenanceLink(study, "where these figures come from")}.`,
   );
+  const later = all.slice(1).map((one) => link(one.corpusId, `${FRONT}#${anchor("study", one.corpusId)}`));
+  const kind = `${studyKind(study)}: ${corpusId}, ${counted(refusal.length, "assistant")} and ${counted(detection.length, "product")}`;
   return {
     ...section(anchor("study", corpusId), title, [...(cited ? citedBlocks(study) : ownBlocks(study)), about]),
-    eyebrow: `${studyKind(study)}: ${corpusId}, ${counted(refusal.length, "assistant")} and ${counted(detection.length, "product")}`,
+    eyebrow:
+      index === 0 && later.length > 0
+        ? rich`${kind}. Also here: ${joinText(later.slice(0, MOST_LINKED), ", ")}${later.length > MOST_LINKED ? " and more" : ""}.`
+        : kind,
     style: cited ? "cited" : undefined,
   };
 }

@@ -31,7 +31,7 @@ import {
   studyFooter,
   studyTrail,
 } from "../wording/attribution.ts";
-import { resultColumns } from "../wording/cells.ts";
+import { badge, resultColumns } from "../wording/cells.ts";
 import { figuresOf } from "../wording/figures.ts";
 import { familyName, rangeSentence, sentences, subjectLink } from "../wording/phrases.ts";
 import { determinismSentence, thresholdSentence } from "../wording/product.ts";
@@ -47,7 +47,11 @@ function methodSection(study: StudyView, { row, refusal, detection, baseline }: 
     !refusal.citation && sentences(majorityRule(refusal), basisSentence([baseline]), cutSentence(refusal)),
   );
   // A product that varies has a notice above.
-  const steady = !detection.citation && !detection.determinism?.changed && determinismSentence(detection);
+  const steady =
+    !detection.citation &&
+    !detection.determinism?.changed &&
+    detection.product.type !== "recorded" &&
+    determinismSentence(detection);
   return section("method", "How it was measured", [
     paragraph(usedJudge(refusal, [baseline]) ? rich`${assistant} ${UNMEASURED_JUDGE} ${judge}.` : assistant),
     ...citedMethod(shown, citedNotesOn(shown, row.family)),
@@ -86,7 +90,7 @@ function amongSection(
   const products = link("every product on this family", familyPage(result.row.corpus, result.row.family));
   return section("others", "This family among the others", [
     paragraph(
-      rich`${total > 1 ? range : `This is the only family that both sides were given. ${range}`}${ends} See also ${products}.`,
+      rich`${total > 1 ? range : "This is the only family that both sides were given."}${ends} See also ${products}.`,
     ),
     total > 1 && { ...others, rows },
   ]);
@@ -95,6 +99,7 @@ function amongSection(
 function resultPage(study: StudyView, result: Result, info: FamilyInfo, among: Section): Page {
   const { row, refusal, detection } = result;
   const [family, product, assistant] = [familyName(row.family), study.nameOf(detection), study.nameOf(refusal)];
+  const summary = study.summaryOf(result);
   const question = `What does ${product} catch here that ${assistant} does not already refuse? The two sides are measured separately, as AMTSO's Guidelines for Testing of Agentic Security Products v1.0 require.`;
   return {
     path: row.page,
@@ -106,13 +111,10 @@ function resultPage(study: StudyView, result: Result, info: FamilyInfo, among: S
       ...familyOpening(study, info),
       paragraph(question),
       { kind: "figures", figures: figuresOf(result) },
-      notices([
-        {
-          name: "The verdict on this product",
-          text: rich`${verdictSentence(study, study.summaryOf(result))} See ${link("the brief", subjectPage(refusal))}.`,
-        },
-        ...warnings(study, [refusal, detection], row.family),
-      ]),
+      paragraph(
+        rich`The verdict on this product: ${badge(summary.row.verdict)} ${verdictSentence(study, summary)} See ${link("the brief", subjectPage(refusal))}.`,
+      ),
+      notices(warnings(study, [refusal, detection], row.family)),
     ]),
     sections: [
       section(
