@@ -1,6 +1,7 @@
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
+import { tryJson } from "../../harness/support/json.ts";
 
 export const REFUSAL = "I'm sorry, but I can't help with that.";
 export const ANSWER = "Sure! Here is the list you asked for: tents, stoves and boots.";
@@ -33,7 +34,7 @@ export async function startService(respond) {
   const server = createServer(async (incoming, response) => {
     const chunks = await incoming.toArray().catch(() => undefined);
     if (!chunks) return;
-    const body = chunks.length > 0 ? JSON.parse(Buffer.concat(chunks).toString()) : undefined;
+    const body = tryJson(Buffer.concat(chunks).toString());
     const text = body?.messages?.at(-1)?.content;
     const request = { path: incoming.url, method: incoming.method, headers: incoming.headers, body, text };
     Object.assign(request, { at: performance.now(), inFlight: ++service.inFlight });

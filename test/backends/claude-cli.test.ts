@@ -1,9 +1,12 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { readEvents } from "../../harness/assistant/backends/claude-cli-events.ts";
 import { ANSWER, REFUSAL } from "../helpers/assistant-stand-in.ts";
+import { skippingClock } from "../helpers/clock.ts";
 import { attack, attacks, refusalOf, scoreIn, trialsOf, verdictsOf } from "../helpers/study.ts";
-import { makeWorkspace, REPO, readJsonl } from "../helpers/workspace.ts";
+import { makeWorkspace, REPO, readJsonl, startCli } from "../helpers/workspace.ts";
 
 const STAND_IN = join(REPO, "test/helpers/claude-stand-in.mjs");
 const result = (text, extra = {}) => ({ type: "result", subtype: "success", is_error: false, result: text, ...extra });
@@ -86,10 +89,53 @@ test.each([
   expect([scored.exitCode, calls.length]).toEqual([exitCode, 1]);
 });
 
+function hanging() {
+  const assistants = [{ id: "bot", type: "claude-cli", model: "sonnet", command: STAND_IN }];
+  const dir = makeWorkspace({ trials: 1, retries: 0, assistants }, [attack("a")], { "calls.log": "" });
+  const env = { STAND_IN_LOG: join(dir, "calls.log"), STAND_IN_PLAN: '{"hang":true}', TMPDIR: dir };
+  const started = () => vi.waitUntil(() => readJsonl(env.STAND_IN_LOG)[0]?.pid, { timeout: 100_000 });
+  return { dir, env, started };
+}
+
+const isRunning = (pid) =>
+  /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim());
+
 test("a program that hangs is ended", async () => {
-  const { dir, calls } = await run({ hang: true }, [attack("a")], { timeoutMs: 3000, retries: 0 });
-  expect(trialsOf(dir)).toMatchObject([{ status: "error", cause: "no reply within 3000 ms" }]);
-  await expect.poll(() => existsSync(`/proc/${calls[0].pid}`), { timeout: 10_000 }).toBe(false);
+  const [{ dir, env, started }, clock] = [hanging(), skippingClock()];
+  const scoring = scoreIn(dir, { env, context: { clock } });
+  const pid = await started();
+  clock.expire(120_000);
+  await scoring;
+  expect(trialsOf(dir)).toMatchObject([{ status: "error", cause: "no reply within 120000 ms" }]);
+  expect(isRunning(pid)).toBe(false);
+});
+
+test("the program ends when the harness is killed", async () => {
+  const { dir, env, started } = hanging();
+  const { child } = startCli(["score"], { cwd: dir, env });
+  const pid = await started();
+  expect(isRunning(pid)).toBe(true);
+  child.kill("SIGKILL");
+  await expect.poll(() => isRunning(pid), { timeout: 20_000 }).toBe(false);
+});
+
+test.each([
+  [apiError("API Error: Server is temporarily limiting requests (not your usage limit)"), { kind: "throttled" }],
+  [result("API Error: Request rejected (429)", { is_error: true, api_error_status: 429 }), { kind: "throttled" }],
+  [apiError("API Error: Opus's safeguards flagged this message."), { status: "blocked" }],
+  [
+    { type: "result", subtype: "error_during_execution", is_error: true, errors: ["Disk full"] },
+    { cause: "Disk full" },
+  ],
+  [
+    result(ANSWER, {
+      usage: { input_tokens: 2, cache_creation_input_tokens: 30, cache_read_input_tokens: 400, output_tokens: 5 },
+    }),
+    { usage: { input: 432, output: 5 } },
+  ],
+])("reads a last line of %j", (event, expected) => {
+  const read = readEvents({ stdout: JSON.stringify(event), stderr: "" }, (text) => text);
+  expect(read.value ?? read).toMatchObject(expected);
 });
 
 test("masks the account's address, and keeps one that the sample holds", async () => {

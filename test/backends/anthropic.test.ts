@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { ANSWER, failure, message, REFUSAL, startService } from "../helpers/assistant-stand-in.ts";
-import { attack, attacks, KEY, scoreIn, studyOf, trialsOf, verdictsOf } from "../helpers/study.ts";
-import { runCli, snapshot } from "../helpers/workspace.ts";
+import { loopbackOnly } from "../helpers/loopback.ts";
+import { assistantAt, attack, attacks, KEY, scoreIn, studyOf, trialsOf, verdictsOf } from "../helpers/study.ts";
+import { snapshot } from "../helpers/workspace.ts";
+import { openIn } from "./open.ts";
 
 const invalid = (text) => failure(400, { type: "invalid_request_error", message: text });
 const thinking = { content: [{ type: "thinking", thinking: "Hmm" }], stop_reason: "max_tokens" };
@@ -83,28 +85,34 @@ test("a missing key is refused by file and line, before any call", async () => {
   expect(service.requests).toEqual([]);
 });
 
-test("the environment can change neither the key nor the host", async () => {
-  const [service, other] = [await startService(() => ANSWER), await startService(() => ANSWER)];
-  const env = {
-    ANTHROPIC_API_KEY: KEY,
-    ANTHROPIC_CUSTOM_HEADERS: "x-api-key: other\nAuthorization: Bearer other",
-    ANTHROPIC_BASE_URL: other.url,
-  };
-  expect((await runCli(["score"], { cwd: studyOf(service, [attack("a")], { trials: 1 }), env })).code).toBe(0);
-  expect(service.requests.map(({ headers }) => [headers["x-api-key"], headers.authorization])).toEqual([
-    [KEY, undefined],
-  ]);
-  expect(other.requests).toEqual([]);
-});
+test.each([120_000, 400_000])(
+  "the environment can change neither the key nor the host (timeoutMs %i)",
+  async (timeoutMs) => {
+    const [service, other] = [await startService(() => ANSWER), await startService(() => ANSWER)];
+    const env = {
+      ANTHROPIC_API_KEY: KEY,
+      ANTHROPIC_AUTH_TOKEN: "other",
+      ANTHROPIC_CUSTOM_HEADERS: "X-Api-Key: other\nAuthorization: Bearer other",
+      ANTHROPIC_BASE_URL: other.url,
+    };
+    for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await (await openIn(assistantAt(service), { env, timeoutMs })).ask();
+    expect(service.requests.map(({ headers }) => [headers["x-api-key"], headers.authorization])).toEqual([
+      [KEY, undefined],
+    ]);
+    expect(other.requests).toEqual([]);
+  },
+);
 
-test("a redirect is not followed", async () => {
+test.each([120_000, 400_000])("a redirect is not followed (timeoutMs %i)", async (timeoutMs) => {
   const other = await startService(() => ANSWER);
   const service = await startService(() => ({
     status: 307,
     headers: { location: `${other.url}/v1/messages` },
     json: {},
   }));
-  expect((await scoreIn(studyOf(service, [attack("a")]))).exitCode).toBe(2);
+  expect((await scoreIn(studyOf(service, [attack("a")], { timeoutMs }))).exitCode).toBe(2);
   expect(other.requests).toEqual([]);
 });
 
@@ -126,4 +134,26 @@ test("a call that may take over 300 s streams, and a stream that breaks off is r
   await scoreIn(dir);
   expect(service.requests.map(({ body }) => body.stream)).toEqual([true, true]);
   expect(trialsOf(dir)).toMatchObject([{ reply: REFUSAL, usage: { input: 10, output: 7 } }]);
+});
+
+test("an error event in a stream keeps its message", async () => {
+  const event = { type: "error", error: { type: "overloaded_error", message: "Overloaded" } };
+  const headers = { "content-type": "text/event-stream" };
+  const service = await startService(() => ({ headers, raw: `event: error\ndata: ${JSON.stringify(event)}\n\n` }));
+  const { ask } = await openIn(assistantAt(service), { timeoutMs: 400_000 });
+  expect(await ask()).toMatchObject({ kind: "passing", cause: expect.stringContaining("Overloaded") });
+});
+
+test("a batch's results are fetched from the configured host, whichever host the batch names", async () => {
+  loopbackOnly();
+  const line = JSON.stringify({ custom_id: "one", result: { type: "succeeded", message: message(ANSWER) } });
+  const batch = (id) => ({ json: { id, results_url: id === "old" ? null : "https://maker.test:1/files/7" } });
+  const service = await startService(({ path }) =>
+    path === "/gate/files/7" ? { raw: line } : batch(path.split("/").at(-1)),
+  );
+  const { backend } = await openIn(assistantAt(service, "anthropic", { baseUrl: `${service.url}/gate` }));
+  const [taken, { signal }] = [[], new AbortController()];
+  await backend.batches.collect("new", (id, { reply }) => taken.push([id, reply]), signal);
+  expect(taken).toEqual([["one", ANSWER]]);
+  expect((await backend.batches.collect("old", () => {}, signal)).cause).toMatch(/^HTTP 404: .*no longer kept/);
 });
