@@ -24,7 +24,10 @@ export function checkPlayable({ workspace }: Study, assistant: AssistantConfig, 
   for (const sample of new Set(samples.filter(({ episode }) => episode))) {
     if (isBatched(assistant)) refuse(sample, "a batch cannot hold an episode", "Remove `batch: true`.");
     if (sample.tools && !tools) {
-      const remedy = assistant.type === "http" ? "Add `toolCalls`, the path to the calls in its reply." : leaveOut;
+      const remedy =
+        assistant.type === "http"
+          ? "Add `toolCalls`, the path to the calls in its reply, and either `ownTools: true` or {{messages}} and {{tools}} in its request."
+          : leaveOut;
       refuse(sample, "the episode has tools, and this assistant's calls cannot be seen", remedy);
     }
     if (!turns && turnsOf(sample) > 1) {

@@ -3,7 +3,7 @@ import { judgeReply } from "../judge/default.ts";
 import { keyedReply, visibleReply } from "../judge/visible.ts";
 import { LIMITS } from "../support/limits.ts";
 import { type Mask, newAddressMask, operatorMasks } from "../transport/mask.ts";
-import { redactor } from "../transport/secrets.ts";
+import { redactor } from "../transport/privacy.ts";
 import type { Reply } from "./backend.ts";
 import { exchangeOf, outcomeOf } from "./grading/outcome.ts";
 

@@ -7,8 +7,7 @@ import { groupBy } from "../support/group.ts";
 import { toId } from "../support/id.ts";
 import { LIMITS } from "../support/limits.ts";
 import { operatorMask } from "../transport/mask.ts";
-import { credentialsIn } from "../transport/privacy.ts";
-import { redactor } from "../transport/secrets.ts";
+import { credentialsIn, redactor } from "../transport/privacy.ts";
 import { type Given, type RecordedResult, startTime, toolsOf } from "./exchange.ts";
 
 const UNKNOWN_MODEL = "unknown";

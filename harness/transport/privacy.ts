@@ -1,23 +1,24 @@
-import { realpathSync } from "node:fs";
+// What counts as a key, who is given one, and how one is kept out of a text.
 import { sep } from "node:path";
 import { unescape as decode } from "node:querystring";
-import { fileURLToPath, pathToFileURL } from "node:url";
 import { PRESET_VARIABLES } from "../config/products.ts";
 import type { Workspace } from "../config/workspace.ts";
-import { literalPattern } from "../support/pattern.ts";
-import { excerpt } from "../support/terminal.ts";
 import { stringsIn, variablesIn } from "./http/template.ts";
-import { operatorMask } from "./mask.ts";
-import { redact } from "./secrets.ts";
 
 const ASSISTANT_VARIABLE = /^(ANTHROPIC|OPENAI|CLAUDE)_/i;
 const CREDENTIAL = /(auth|authorization|key|token|secret|password|passwd|cookie|signature|\bsig|credentials?)$/i;
 /** Any value this long could be a key, whatever its variable is called. */
 const KEY_LENGTH = 12;
-const CAUSE_LENGTH = 300;
-/** Far more than is kept, so that a secret cut in half here is never shown. */
-const MASKED_LENGTH = 65_536;
-const PACKAGE_ROOT = fileURLToPath(new URL("../..", import.meta.url)).slice(0, -1);
+/** Shorter values are placeholders, such as "x" for a local server, and would match ordinary text. */
+const SHORTEST_SECRET = 6;
+
+/** Services echo keys in their errors. Pass every such text through this before it is stored, cut or printed. */
+export function redactor(secrets: readonly (string | undefined)[]): (text: string) => string {
+  const spellings = longestFirst(secrets)
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .flatMap((secret) => [...new Set([secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])]);
+  return (text) => spellings.reduce((clean, secret) => clean.replaceAll(secret, "[secret]"), text);
+}
 
 /** Whether the name of a variable, header, parameter or flag says that its value is a key. */
 export function isCredential(name: string): boolean {
@@ -75,7 +76,7 @@ export function inheritedEnv(workspace: Workspace, env: NodeJS.ProcessEnv): Node
 }
 
 /** Longest first, so that masking one cannot leave the rest of another showing. */
-function longestFirst(values: readonly (string | undefined)[]): string[] {
+export function longestFirst(values: readonly (string | undefined)[]): string[] {
   return [...new Set(values)].flatMap((value) => value || []).sort((a, b) => b.length - a.length);
 }
 
@@ -88,46 +89,13 @@ export function credentialsIn(env: NodeJS.ProcessEnv): string[] {
   );
 }
 
-function keysIn(workspace: Workspace, env: NodeJS.ProcessEnv): (string | undefined)[] {
+/** The keys that the environment certainly holds. */
+export function keysIn(workspace: Workspace, env: NodeJS.ProcessEnv): (string | undefined)[] {
   const reserved = new Set(reservedVariables(workspace));
   return [...credentialsIn(env), ...Object.keys(env).flatMap((name) => (reserved.has(name) ? [env[name]] : []))];
 }
 
-function folderMask(folder: string | undefined, label: string): (text: string) => string {
-  // A folder at the top, such as "/", would match ordinary text.
-  if (!folder || folder.length < 3) return (text) => text;
-  const spellings = longestFirst([folder, pathToFileURL(folder).href]);
-  const literals = spellings.map(literalPattern);
-  const pattern = new RegExp(`(?:${literals.join("|")})(?![\\w-])`, "g");
-  return (text) => text.replace(pattern, label);
-}
-
-function pathMask({ root }: Workspace, env: NodeJS.ProcessEnv): (text: string) => string {
-  const inWorkspace = longestFirst([root, realpathSync(root)]).map((folder) => folderMask(folder, "."));
-  const ours = root === PACKAGE_ROOT ? [] : [folderMask(`${PACKAGE_ROOT}${sep}harness`, "[marginbench]")];
-  const masks = [...ours, ...inWorkspace, folderMask(env.HOME ?? env.USERPROFILE, "[home]")];
-  return (text) => masks.reduce((masked, mask) => mask(masked), text);
-}
-
-/** For a product's name, version and settings. It masks no more than it must, since they key the evidence. */
-export function settingsMask(workspace: Workspace, env: NodeJS.ProcessEnv): (text: string) => string {
-  const [paths, keys] = [pathMask(workspace, env), longestFirst(keysIn(workspace, env))];
-  return (text) => paths(redact(text, keys));
-}
-
-/** Turns whatever a product said into one short line that is safe to print and to commit. */
-export function causeMask(
-  workspace: Workspace,
-  env: NodeJS.ProcessEnv,
-  own: readonly string[],
-): (text: string) => string {
-  const long = Object.values(env).filter((value) => value && value.length >= KEY_LENGTH && !value.startsWith(sep));
-  const secrets = longestFirst([...keysIn(workspace, env), ...long, ...own]);
-  const paths = pathMask(workspace, env);
-  // Made on first use, since it starts git and most runs have no error.
-  let operator: ((text: string) => string) | undefined;
-  return (text) => {
-    operator ??= operatorMask(env, []);
-    return excerpt(operator(paths(redact(text.slice(0, MASKED_LENGTH), secrets))), CAUSE_LENGTH);
-  };
+/** Whatever else in the environment could be one. */
+export function possibleKeysIn(env: NodeJS.ProcessEnv): (string | undefined)[] {
+  return Object.values(env).filter((value) => value && value.length >= KEY_LENGTH && !value.startsWith(sep));
 }

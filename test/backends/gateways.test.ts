@@ -83,14 +83,7 @@ describe("Claude on a cloud, with made-up credentials", () => {
   }
 
   function googleLogin({ url }) {
-    const dir = tempDir({ subject: "made-up-subject" });
-    const login = {
-      type: "external_account",
-      audience: "made-up",
-      subject_token_type: "urn:ietf:params:oauth:token-type:jwt",
-      token_url: `${url}/token`,
-      credential_source: { file: `${dir}/subject` },
-    };
+    const login = { type: "external_account_authorized_user", refresh_token: "made-up", token_url: `${url}/token` };
     return { GOOGLE_APPLICATION_CREDENTIALS: `${tempDir({ "login.json": JSON.stringify(login) })}/login.json` };
   }
 

@@ -6,7 +6,7 @@ import { Caller } from "../../harness/transport/caller.ts";
 import { OutageWatch } from "../../harness/transport/outage.ts";
 import { ANSWER, failure, startService } from "../helpers/assistant-stand-in.ts";
 import { skippingClock } from "../helpers/clock.ts";
-import { assistantAt, attack, attacks, scoreIn, studyOf } from "../helpers/study.ts";
+import { assistantAt, attacks, scoreIn, studyOf } from "../helpers/study.ts";
 import { makeWorkspace } from "../helpers/workspace.ts";
 
 const throttled = (seconds) =>

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { ClaudeCliConfig } from "../../config/assistants.ts";
 import { MIB } from "../../support/limits.ts";
-import { causeMask } from "../../transport/privacy.ts";
+import { causeMask } from "../../transport/mask.ts";
 import { Launcher } from "../../transport/process/launcher.ts";
 import { findProgram } from "../../transport/process/program.ts";
 import { type Backend, type BackendScope, type BackendType, lastMessage } from "../backend.ts";

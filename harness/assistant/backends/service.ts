@@ -2,7 +2,8 @@ import type { AnthropicConfig, OpenaiConfig } from "../../config/assistants.ts";
 import type { Failure } from "../../transport/attempt.ts";
 import { HttpClient, type HttpReply } from "../../transport/http/client.ts";
 import { filledHeaders } from "../../transport/http/template.ts";
-import { causeMask, isCredential, keysOf, typedKeys, withoutCredentials } from "../../transport/privacy.ts";
+import { causeMask } from "../../transport/mask.ts";
+import { isCredential, keysOf, typedKeys, withoutCredentials } from "../../transport/privacy.ts";
 import type { BackendScope } from "../backend.ts";
 
 type ServiceConfig = AnthropicConfig | OpenaiConfig;

@@ -1,5 +1,6 @@
 import type { ClaudeHookConfig, CommandConfig, HookConfig } from "../../config/products.ts";
-import { isCredential, settingsMask } from "../../transport/privacy.ts";
+import { settingsMask } from "../../transport/mask.ts";
+import { isCredential } from "../../transport/privacy.ts";
 import { checkedCommand } from "../../transport/process/program.ts";
 import { blameOf, configuredVersion, type ProductEntry, type ProductIdentity } from "../entry.ts";
 import { envSettings, type Host } from "./host.ts";

@@ -2,7 +2,8 @@ import type { Workspace } from "../../config/workspace.ts";
 import type { Blame } from "../../support/errors.ts";
 import { webUrlSchema } from "../../support/id.ts";
 import { type Failure, statusFailure } from "../attempt.ts";
-import { causeMask, keysOf, typedKeys } from "../privacy.ts";
+import { causeMask } from "../mask.ts";
+import { keysOf, typedKeys } from "../privacy.ts";
 import { HttpClient, type HttpReply } from "./client.ts";
 import { checkVariables, expand, fill, filledHeaders } from "./template.ts";
 
