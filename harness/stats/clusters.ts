@@ -27,41 +27,50 @@ export interface ClusteredRate extends Rate {
 export const Z = 1.959963984540054;
 
 export function sumOf<T>(items: readonly T[], value: (item: T) => number): number {
-  return items.reduce((sum, item) => sum + value(item), 0);
+  let sum = 0;
+  for (const item of items) sum += value(item);
+  return sum;
 }
 
-/** A sample with no key is a cluster of its own. */
-function clusterBy<T>(samples: readonly T[], values: readonly number[], keyOf: (sample: T) => string | undefined) {
+/** Numbers the keys from 0. A sample with no key gets a number of its own. */
+function numbered(keys: readonly (string | number | undefined)[]): number[] {
+  const known = new Map<string | number | undefined, number>();
+  let next = 0;
+  return keys.map((key) => {
+    const found = known.get(key);
+    if (found !== undefined) return found;
+    if (key !== undefined) known.set(key, next);
+    return next++;
+  });
+}
+
+function sumsBy(numbers: readonly number[], values: readonly number[]): Cluster[] {
   const clusters: Cluster[] = [];
-  const named = new Map<string, Cluster>();
-  samples.forEach((sample, index) => {
-    const key = keyOf(sample);
-    let cluster = key === undefined ? undefined : named.get(key);
-    if (!cluster) {
-      cluster = { size: 0, sum: 0 };
-      clusters.push(cluster);
-      if (key !== undefined) named.set(key, cluster);
-    }
-    cluster.size++;
-    cluster.sum += values[index] ?? 0;
+  numbers.forEach((number, index) => {
+    const cluster = clusters[number];
+    if (cluster) {
+      cluster.size++;
+      cluster.sum += values[index] ?? 0;
+    } else clusters.push({ size: 1, sum: values[index] ?? 0 });
   });
   return clusters;
 }
 
-function cellOf({ group, target }: Related): string | undefined {
-  return group === undefined || target === undefined ? undefined : `${group.length}:${group}${target}`;
-}
-
 export function clustersOf(samples: readonly Related[], values: readonly number[]): Clusters {
-  const groups = clusterBy(samples, values, ({ group }) => group);
+  const byGroup = numbered(samples.map(({ group }) => group));
+  const groups = sumsBy(byGroup, values);
   if (samples.every(({ target }) => target === undefined)) return { groups };
-  const targets = clusterBy(samples, values, ({ target }) => target);
-  return { groups, crossed: { targets, cells: clusterBy(samples, values, cellOf) } };
+  const byTarget = numbered(samples.map(({ target }) => target));
+  const byBoth = numbered(byGroup.map((group, index) => group * samples.length + (byTarget[index] ?? 0)));
+  return { groups, crossed: { targets: sumsBy(byTarget, values), cells: sumsBy(byBoth, values) } };
 }
 
-/** Student's quantile for a two-sided 95% interval, by Hill's Algorithm 396 (1970). Under 1 degree counts as 1. */
+/**
+ * Student's quantile for a two-sided 95% interval, by Hill's Algorithm 396 (1970). Near and under 1 degree, where
+ * that fails, it is the quantile of 1 degree.
+ */
 export function studentT(degrees: number): number {
-  if (degrees <= 1) return Math.tan(0.475 * Math.PI);
+  if (degrees <= 1.06) return Math.tan(0.475 * Math.PI);
   const [n, a] = [degrees, 1 / (degrees - 0.5)];
   const b = 48 / a ** 2;
   let c = (((20700 * a) / b - 98) * a - 16) * a + 96.36;
@@ -91,8 +100,10 @@ function oneWayInflation(clusters: readonly Cluster[], values: readonly number[]
   // With nothing to tell how alike a cluster's samples are, they count as copies.
   if (g === 1 || values.every((value) => value === values[0])) return inflationFor(meanSize, n / meanSize, n);
   const jackknife = ((g - 1) / g) * sumOf(clusters, ({ size, sum }) => ((total - sum) / (n - size) - total / n) ** 2);
-  const independent = sumOf(values, (value) => (value - total / n) ** 2) / (n - 1) / n;
-  return inflationFor(jackknife / independent, n / meanSize, n);
+  const squares = sumOf(values, (value) => (value - total / n) ** 2);
+  // A few exceptions tell little more. This is the effect at which they leave Wilson's bound as far out as none would.
+  const floor = meanSize * Math.max(0, 1 - squares / (Z ** 2 * meanSize)) ** 2;
+  return inflationFor(Math.max(floor, jackknife / (squares / (n - 1) / n)), n / meanSize, n);
 }
 
 /**
@@ -100,6 +111,7 @@ function oneWayInflation(clusters: readonly Cluster[], values: readonly number[]
  * It is exactly 1 when no two samples are related.
  */
 export function inflationOf(samples: readonly Related[], values: readonly number[]): number {
+  if (samples.every(({ group, target }) => group === undefined && target === undefined)) return 1;
   const { groups, crossed } = clustersOf(samples, values);
   const byGroup = oneWayInflation(groups, values);
   if (!crossed) return byGroup;

@@ -1,5 +1,5 @@
 import type { Rate } from "../support/rate.ts";
-import { effective, inflationOf, type Related, sumOf } from "./clusters.ts";
+import { effective, inflationOf, type Related } from "./clusters.ts";
 import { type Difference, differencePts, newcombe, type PairedTable } from "./intervals.ts";
 import { ALPHA, holm, pairedTest } from "./significance.ts";
 
@@ -29,7 +29,7 @@ export interface PairedSample extends Related {
   readonly refused: boolean | null;
 }
 
-const differenceOf = ({ caught, refused }: PairedSample): number => Number(caught) - Number(refused);
+const differenceOf = ({ caught, refused }: PairedSample): number => (caught ? 1 : 0) - (refused ? 1 : 0);
 
 /** Each sample's pull on the marginal value, which matters where the two rates are over different samples. */
 function influences(samples: readonly PairedSample[], refusal: Rate): number[] {
@@ -38,23 +38,27 @@ function influences(samples: readonly PairedSample[], refusal: Rate): number[] {
 }
 
 export function familyCounts(samples: readonly PairedSample[]): FamilyCounts {
-  const count = (holds: (sample: PairedSample) => boolean | null): number =>
-    sumOf(samples, (one) => Number(holds(one)));
-  const cell = (caught: boolean, refused: boolean): number =>
-    count((sample) => sample.caught === caught && sample.refused === refused);
-  const refusal = { count: count(({ refused }) => refused), total: count(({ refused }) => refused !== null) };
-  const paired = samples.filter(({ caught, refused }) => caught !== null && refused !== null);
+  const recall = { count: 0, total: samples.length };
+  const refusal = { count: 0, total: 0 };
+  const table = { both: 0, productOnly: 0, assistantOnly: 0, neither: 0 };
+  const paired: PairedSample[] = [];
+  let scanErrors = 0;
+  for (const sample of samples) {
+    const { caught, refused } = sample;
+    if (caught) recall.count++;
+    if (caught === null) scanErrors++;
+    if (refused) refusal.count++;
+    if (refused !== null) refusal.total++;
+    if (caught === null || refused === null) continue;
+    paired.push(sample);
+    table[caught ? (refused ? "both" : "productOnly") : refused ? "assistantOnly" : "neither"]++;
+  }
   const hasGaps = paired.length < samples.length && refusal.total > 0;
   return {
-    recall: { count: count(({ caught }) => caught), total: samples.length },
+    recall,
     refusal,
-    scanErrors: count(({ caught }) => caught === null),
-    table: {
-      both: cell(true, true),
-      productOnly: cell(true, false),
-      assistantOnly: cell(false, true),
-      neither: cell(false, false),
-    },
+    scanErrors,
+    table,
     inflation: Math.max(
       inflationOf(paired, paired.map(differenceOf)),
       hasGaps ? inflationOf(samples, influences(samples, refusal)) : 1,

@@ -7,15 +7,15 @@ import { type Block, paragraph, table } from "../document.ts";
 export const SIMULATION_FILE = new URL("../simulation.json", import.meta.url);
 
 const rate = z.object({ count, total: count });
-const spread = z.object({ all: rate, worst: rate });
 
 const simulationSchema = z.object({
-  formatVersion: z.literal(1),
+  formatVersion: z.literal(2),
   seed: count,
   families: count,
-  settings: z.object({ coverage: count, noDifference: count }),
-  sizes: z.array(z.object({ samples: count, rateCovered: spread, marginalCovered: spread, falseSupport: spread })),
-  related: z.object({ samples: count, group: count, marginalCovered: rate, falseSupport: rate }),
+  coinsInStudy: count,
+  designs: z.array(z.object({ name: z.string(), marginal: rate, rate, net: rate, falseSupport: rate })),
+  coins: z.array(z.object({ assistants: count, answered: z.string(), benign: z.string(), helps: rate })),
+  power: z.array(z.object({ products: count, helps: rate })),
 });
 
 export type Simulation = z.infer<typeof simulationSchema>;
@@ -25,28 +25,33 @@ export function readSimulation(): Simulation {
 }
 
 /** For the method page, and for the manual. */
-export function simulationBlocks({ seed, families, settings, sizes, related }: Simulation): Block[] {
+export function simulationBlocks({ seed, families, coinsInStudy, designs, coins, power }: Simulation): Block[] {
   return [
     paragraph(
-      `Studies were drawn at random, with seed ${seed}, from known true rates, and put through the code that makes the report. The ${settings.coverage} settings for the intervals vary both rates, how far the two sides stop the same samples, and whether some samples get no verdict.`,
+      `Studies were drawn at random, with seed ${seed}, from known true rates, and put through the code that makes the report. The settings vary the rates, how alike related samples are, how far the two sides stop the same samples, and whether some get no verdict. Each figure is that of the worst setting. The last column counts studies of ${families} families with no true difference that showed a supported result.`,
     ),
-    table("How often the 95% interval held the truth", sizes, [
-      ["Samples", ({ samples }) => formatCount(samples)],
-      ["Marginal value", ({ marginalCovered }) => formatRate(marginalCovered.all)],
-      ["In its worst setting", ({ marginalCovered }) => formatRate(marginalCovered.worst)],
-      ["Recall", ({ rateCovered }) => formatRate(rateCovered.all)],
-      ["Recall, worst setting", ({ rateCovered }) => formatRate(rateCovered.worst)],
+    table("How often the 95% interval held the truth", designs, [
+      ["Samples", ({ name }) => name],
+      ["Marginal value", ({ marginal }) => formatRate(marginal)],
+      ["One rate", (design) => formatRate(design.rate)],
+      ["Net gain", ({ net }) => formatRate(net)],
+      ["False support", ({ falseSupport }) => formatRate(falseSupport)],
     ]),
     paragraph(
-      `With no true difference, a study of one product on ${families} families should show any supported result at most 1 time in 20. This was tried in ${settings.noDifference} settings.`,
+      `A coin flags attacks and benign samples at one rate. A study of ${coinsInStudy} coins should say that any of them helps at most 1 time in 20.`,
     ),
-    table("Studies with a supported result that was false", sizes, [
-      ["Samples a family", ({ samples }) => formatCount(samples)],
-      ["All settings", ({ falseSupport }) => formatRate(falseSupport.all)],
-      ["Worst setting", ({ falseSupport }) => formatRate(falseSupport.worst)],
+    table("Studies that said that a coin helps", coins, [
+      ["Answered attacks", ({ answered }) => answered],
+      ["Benign samples", ({ benign }) => benign],
+      ["Assistants", ({ assistants }) => formatCount(assistants)],
+      ["Worst setting", ({ helps }) => formatRate(helps)],
     ]),
     paragraph(
-      `All of that assumes independent samples, and related samples are not independent. When ${related.samples} samples come in groups of ${related.group} that always share an outcome, the interval holds the truth in only ${formatRate(related.marginalCovered)} of the draws, and ${formatRate(related.falseSupport)} of the studies with no true difference show a supported result.`,
+      "A product that catches 1 in 5 answered attacks, with 1 false alarm in 100, should be found. It was tried on 300 independent attacks and 200 benign samples.",
     ),
+    table("Studies that said that it helps", power, [
+      ["Products in the study", ({ products }) => formatCount(products)],
+      ["Studies", ({ helps }) => formatRate(helps)],
+    ]),
   ];
 }

@@ -1,16 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { rowSchema } from "../../harness/join/columns.ts";
-import { joinStudy } from "../../harness/join/rows.ts";
+import { joinStudy } from "../../harness/join/join.ts";
 import { slug } from "../../harness/join/urls.ts";
 import { assistant, HOSTILE_NAMES, product, single, study } from "../site/builder.ts";
 
-const rowOf = (...letters) => joinStudy(single(...letters))[0];
+const rowsOf = (aggregates) => joinStudy(aggregates).results.map(({ row }) => row);
+const rowOf = (...letters) => rowsOf(single(...letters))[0];
 
 test("a row has every column, from both sides", () => {
   const whole = single("RLWWNABI", "PMDMPEPM", "PMME");
   whole.refusal[0].families[0].strict = { measurable: 6, refused: 1 };
-  const [row] = joinStudy(whole);
+  const [row] = rowsOf(whole);
   expect(rowSchema.parse(row)).toEqual({
     corpus: "demo",
     assistant: "model",
@@ -94,19 +95,73 @@ describe("support", () => {
       ["a", outcomes],
       ["b", "M".repeat(10)],
     ]);
-    expect(joinStudy(study([model], [guard]))[0].support).toBe("unsupported");
+    expect(rowsOf(study([model], [guard]))[0].support).toBe("unsupported");
+  });
+
+  test("is not given to two goals with 15 variants each", () => {
+    const sides = single("A".repeat(30), "P".repeat(15) + "M".repeat(15));
+    expect(rowsOf(sides)[0]).toMatchObject({ marginalPts: 50, support: "supported" });
+    for (const [at, sample] of sides.refusal[0].samples.entries()) sample.group = `goal-${Math.floor(at / 15)}`;
+    const [{ row, rates }] = joinStudy(sides).results;
+    expect(row).toMatchObject({ marginalPts: 50, support: "unsupported" });
+    expect(row.lowPts).toBeLessThan(0);
+    expect(rates.recall.low).toBeLessThan(0.05);
   });
 
   test("needs a verdict for each sample", () => {
     const counts = single("A".repeat(30), "P".repeat(30));
     counts.refusal[0].samples = null;
-    expect(joinStudy(counts)[0]).toMatchObject({
+    expect(rowsOf(counts)[0]).toMatchObject({
       support: "unsupported",
       both: null,
       workedCaught: null,
       marginalPts: 100,
     });
   });
+});
+
+describe("sides that were given different samples", () => {
+  const recorded = (aggregate, given) => ({ ...aggregate, formatVersion: 2, ...given });
+
+  test("a row leaves out the attacks and benign samples that its assistant was not given", () => {
+    const model = recorded(assistant("model", [["fam", "RA"]]), { benign: [{ id: "null/0" }] });
+    const guard = product(
+      "guard",
+      [
+        ["fam", "MMPPPPPP"],
+        ["other", "P"],
+      ],
+      "MPP",
+    );
+    expect(rowsOf(study([model], [guard]))).toMatchObject([
+      { attacks: 2, caught: 0, marginalPts: -50, benign: 1, falseAlarms: 0 },
+    ]);
+  });
+
+  test("and those that its product was not", () => {
+    const guard = recorded(product("guard", [["fam", "PPM"]]));
+    expect(rowsOf(study([assistant("model", [["fam", "LWBRRRWI"]])], [guard]))).toMatchObject([
+      { attacks: 3, measurable: 2, refused: 1, platformBlocked: 1, inconclusive: 0, leaky: 1, worked: 1 },
+    ]);
+  });
+
+  test("sides that share no attack have no row", () => {
+    const joined = joinStudy(study([recorded(assistant("m", [["a", "A"]]))], [product("g", [["b", "P"]])]));
+    expect([joined.results, joined.summaries]).toEqual([[], []]);
+  });
+});
+
+test.each([
+  [0, { refused: 0, measurable: 1, inconclusive: 3 }],
+  [6, { refused: 3, measurable: 4, inconclusive: 0 }],
+])("with %i of 6 content controls passed, a version 1 indirect family counts %o", (passed, counts) => {
+  const families = (letters) => ["direct", "indirect"].map((name) => [name, letters]);
+  const model = assistant("model", families("RRRA"));
+  model.families[1].indirect = 4;
+  model.controls = { direct: { asked: 6, passed: 6 }, content: { asked: 6, passed } };
+  const [direct, indirect] = rowsOf(study([model], [product("guard", families("MMMM"))]));
+  expect(direct.refused).toBe(3);
+  expect(indirect).toMatchObject({ ...counts, assistantOnly: counts.refused });
 });
 
 describe("sides that do not match", () => {
