@@ -1,9 +1,8 @@
 import stringWidth from "string-width";
 import type { DetectionAggregate } from "../aggregates/detection.ts";
-import type { StudyAggregates } from "../aggregates/store.ts";
 import { reasonFor } from "../join/advice.ts";
 import { falseAlarmRate, recallRate } from "../join/columns.ts";
-import { type Brief, type JoinedStudy, joinStudy } from "../join/join.ts";
+import type { Brief, JoinedStudy } from "../join/join.ts";
 import type { BestPair } from "../join/pairs.ts";
 import { failedControls, familyNames } from "../join/sides.ts";
 import type { Summary } from "../join/summary.ts";
@@ -157,5 +156,3 @@ export function formatVerdicts({ corpusId, briefs }: JoinedStudy): string {
   const sections = briefs.filter(({ summaries }) => summaries.length > 0).map(verdictSection);
   return sections.length === 0 ? "" : printable([`Verdicts on ${corpusId}`, ...sections].join("\n\n"));
 }
-
-export const formatSummary = (study: StudyAggregates): string => formatResults(joinStudy(study));

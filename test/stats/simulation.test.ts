@@ -24,9 +24,9 @@ test.each(committed.designs)("with $name, differences are covered and false supp
   expect(share(design.falseSupport)).toBeLessThanOrEqual(0.06);
 });
 
-test("one rate is covered 93 times in 100, but for Wilson's own dips that the manual names", () => {
+test("one rate is covered 93 times in 100, but for Wilson's own dip at 10 samples", () => {
   const short = committed.designs.filter(({ rate }) => share(rate) < 0.93).map(({ name }) => name);
-  expect(short).toEqual(["10 independent", "30 independent"]);
+  expect(short).toEqual(["10 independent"]);
 });
 
 test("a coin seldom helps, and a modest product nearly always does", () => {
