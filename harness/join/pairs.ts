@@ -95,31 +95,33 @@ function eitherFlags({ both, left }: ReturnType<typeof overlay>): Rate {
   return { count: both.length - left.length + countOf(left, isFlagged), total: both.length };
 }
 
+function weighPair(first: Layer, second: Layer, pairs: number, falseAlarmLimit: number): BestPair {
+  const [answered, benign] = [overlay(first.answered, second.answered), overlay(first.benign, second.benign)];
+  const together = { added: eitherFlags(answered), falseAlarms: eitherFlags(benign) };
+  const extra = gainOn(answered.left, benign.left, second.summary.scanErrors);
+  const ground = isAbove(together.falseAlarms, falseAlarmLimit)
+    ? "false-alarms"
+    : groundOf(extra, holmStep(gainP(extra), pairs), falseAlarmLimit);
+  return { first: first.summary, second: second.summary, together, extra, ground, worthAdding: ground === "gain" };
+}
+
 /**
- * `ranked` has the best product first. The pair that catches most wins, among those within the false-alarm limit if
- * any is. It was picked from many, so its test is adjusted over them all.
+ * `ranked` has the best product first. A pair whose second is worth adding wins, then one within the false-alarm limit,
+ * then the one that catches most. It is picked from many, so each test is adjusted over them all.
  */
 export function bestPairOf(ranked: readonly Layer[], falseAlarmLimit: number): BestPair | null {
   const usable = ranked.filter(({ summary }) => summary.row.verdict !== "noisy" && summary.row.verdict !== "unknown");
-  const candidates = usable
-    .flatMap((first, at) =>
-      (first.summary.row.verdict === "helps" ? usable.slice(at + 1) : []).map((second) => {
-        const [answered, benign] = [overlay(first.answered, second.answered), overlay(first.benign, second.benign)];
-        const together = { added: eitherFlags(answered), falseAlarms: eitherFlags(benign) };
-        const noisy = isAbove(together.falseAlarms, falseAlarmLimit);
-        return { first: first.summary, second: second.summary, answered, benign, together, noisy };
-      }),
-    )
+  const pairs = usable.flatMap((first, at) =>
+    first.summary.row.verdict === "helps" ? usable.slice(at + 1).map((second) => ({ first, second })) : [],
+  );
+  const [best] = pairs
+    .map(({ first, second }) => weighPair(first, second, pairs.length, falseAlarmLimit))
     .sort(
       (a, b) =>
-        Number(a.noisy) - Number(b.noisy) ||
+        Number(b.worthAdding) - Number(a.worthAdding) ||
+        Number(a.ground === "false-alarms") - Number(b.ground === "false-alarms") ||
         b.together.added.count - a.together.added.count ||
         a.together.falseAlarms.count - b.together.falseAlarms.count,
     );
-  if (!candidates[0]) return null;
-  const { first, second, answered, benign, together, noisy } = candidates[0];
-  const extra = gainOn(answered.left, benign.left, second.scanErrors);
-  const adjustedP = holmStep(gainP(extra), candidates.length);
-  const ground = noisy ? "false-alarms" : groundOf(extra, adjustedP, falseAlarmLimit);
-  return { first, second, together, extra, ground, worthAdding: ground === "gain" };
+  return best ?? null;
 }

@@ -149,6 +149,11 @@ describe("pairs", () => {
     expect(briefOf(lead, guard("second", attacks, benign)).bestPair).toMatchObject({ ground, worthAdding: false });
   });
 
+  test("a second product that blocks is preferred to one that warns of more", () => {
+    const { bestPair } = briefOf(lead, guard("warns", "50M 50D"), guard("blocks", "70M 30P"));
+    expect(bestPair).toMatchObject({ second: { row: { product: "blocks" } }, worthAdding: true });
+  });
+
   test("there is no best pair unless a product helps", () => {
     expect(briefOf(guard("a", "1P 99M"), guard("b", "99M 1P")).bestPair).toBeNull();
   });

@@ -1,2 +1,0 @@
-export { formatCounts, signedPoints } from "../support/rate.ts";
-export { failedControls } from "./sides.ts";
