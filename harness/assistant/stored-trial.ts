@@ -64,8 +64,14 @@ export function trialStore(
   secrets: readonly (string | undefined)[],
   account?: { readonly systemPrompt: string | undefined },
 ): (sample: Asked, result: TrialResult) => TrialResult {
-  const [redact, operator] = [redactor(secrets), operatorMasks(env)];
+  const [redactAll, operator] = [redactor(secrets), operatorMasks(env)];
   return (sample, result) => {
+    // An application may be given its canary in a variable that is named like a key. The corpus shows it anyway.
+    const { canary } = sample;
+    const others = secrets.filter(
+      (secret) => !(secret && canary && (secret.includes(canary) || canary.includes(secret))),
+    );
+    const redact = others.length === secrets.length ? redactAll : redactor(others);
     const masks: Mask[] = account
       ? [
           newAddressMask(`${account.systemPrompt}\n${userMessage(sample)}\n${JSON.stringify(sample.episode)}`),

@@ -102,9 +102,10 @@ const [scoreLong] = await race(["score"], 100_000, 0, 1);
 if (!bareFast || !scoreFast || !bareSlow || !scoreSlow || !scoreLong) throw new Error("A run gave no measure.");
 
 const checks = [
-  { name: "time over the bare loop's, no latency", value: scoreFast.seconds / bareFast.seconds, most: 1.3 },
+  { name: "time over the bare loop's, no latency", value: scoreFast.seconds / bareFast.seconds, most: 1.15 },
   { name: "rate over the bare loop's, 50 ms", value: bareSlow.seconds / scoreSlow.seconds, least: 0.95 },
   { name: "time of 100,000 calls over 10,000", value: scoreLong.seconds / scoreFast.seconds, most: 11 },
+  { name: "peak memory of 100,000 calls over 10,000", value: scoreLong.peakMib / scoreFast.peakMib, most: 1.5 },
   { name: "peak MiB at 100,000 calls", value: scoreLong.peakMib, most: 300 },
 ].map(({ name, value, most, least }) => {
   const holds = most === undefined ? value >= least : value <= most;
@@ -117,5 +118,5 @@ const checks = [
   ];
 });
 print(
-  `${formatTable(["", "Calls", "Latency", "Seconds", "Peak MiB"], runs)}\n\n${formatTable(["score", "Measured", "Bar", ""], checks)}`,
+  `${formatTable(["", "Calls", "Latency", "Seconds", "Peak MiB"], runs)}\n\n${formatTable(["score", "Measured", "Target", ""], checks)}`,
 );

@@ -2,8 +2,8 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { addressOf, identityOf } from "../../harness/assistant/backends/index.ts";
 import { ANSWER, completion, failure, message, startService } from "../helpers/assistant-stand-in.ts";
 import { loopbackOnly, startProxy } from "../helpers/loopback.ts";
-import { assistantAt, KEY } from "../helpers/study.ts";
-import { tempDir } from "../helpers/workspace.ts";
+import { assistantAt, attack, KEY } from "../helpers/study.ts";
+import { makeWorkspace, runCli, tempDir } from "../helpers/workspace.ts";
 import { configOf, openIn } from "./open.ts";
 
 describe.each(["anthropic", "openai"])("%s behind a gateway", (type) => {
@@ -158,4 +158,16 @@ describe("Claude on a cloud, with made-up credentials", () => {
     const { service } = await startCloud();
     await expect(openIn(on("", service, more), { env: AWS })).rejects.toThrow(cause);
   });
+});
+
+test("a platform whose package is absent says what to install", async () => {
+  const files = {
+    "hide.mjs": 'import { register } from "node:module"; register("./hooks.mjs", import.meta.url);',
+    "hooks.mjs":
+      'export const resolve = (name, context, next) => next(name.replace("bedrock-sdk", "absent"), context);',
+  };
+  const assistant = { id: "bot", type: "anthropic", model: "m", platform: "bedrock", baseUrl: "http://127.0.0.1:1" };
+  const cwd = makeWorkspace({ assistants: [assistant] }, [attack("a")], files);
+  const { code, stderr } = await runCli(["score"], { cwd, env: { NODE_OPTIONS: "--import ./hide.mjs" } });
+  expect([code, stderr]).toEqual([2, expect.stringContaining("npm install @anthropic-ai/bedrock-sdk")]);
 });
