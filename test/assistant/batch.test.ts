@@ -1,8 +1,21 @@
-import { expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test } from "vitest";
 import { checkOptions } from "../../harness/study/options.ts";
 import { dryRun } from "../../harness/study/score.ts";
 import { ANSWER, failure, message, REFUSAL, startBatchService } from "../helpers/assistant-stand-in.ts";
-import { attack, attacks, editConfig, KEY, refusalOf, scoreIn, studyOf, verdictsOf } from "../helpers/study.ts";
+import { skippingClock } from "../helpers/clock.ts";
+import {
+  attack,
+  attacks,
+  editConfig,
+  KEY,
+  refusalOf,
+  scoreIn,
+  studyOf,
+  trialsOf,
+  verdictsOf,
+} from "../helpers/study.ts";
 import { startCli } from "../helpers/workspace.ts";
 
 const reply = (text) => (/[02468]$/.test(text) ? REFUSAL : ANSWER);
@@ -13,6 +26,15 @@ async function undisturbed() {
   const dir = studyOf((await startBatchService(reply)).service, attacks(6));
   await scoreIn(dir);
   return results(dir);
+}
+
+async function stopWhileWaiting(dir, { service }) {
+  const [controller, { respond }] = [new AbortController(), service];
+  service.respond = (request) => {
+    if (request.method === "GET") controller.abort();
+    return respond(request);
+  };
+  await scoreIn(dir, { signal: controller.signal });
 }
 
 async function killWhen(dir, happened) {
@@ -38,10 +60,10 @@ test("a batch gives the same aggregate as direct calls, at half price", async ()
   expect(service.requests).toHaveLength(made);
 });
 
-test.each([true, false])("a run killed while it waits collects its batch, with batch then %s", async (batch) => {
+test.each([true, false])("a run stopped while it waits collects its batch, with batch then %s", async (batch) => {
   const state = Object.assign(await startBatchService(reply), { ready: false });
   const dir = studyOf(state.service, attacks(6), BATCH);
-  await killWhen(dir, () => state.service.requests.some(({ method }) => method === "GET"));
+  await stopWhileWaiting(dir, state);
   expect(dryRun(checkOptions({ config: dir }))[0].estimates).toMatchObject([{ calls: 0, notCalled: 30 }]);
   state.ready = true;
   editConfig(dir, (config) => Object.assign(config.assistants[0], { batch }));
@@ -126,7 +148,77 @@ test("another run's batch of the same size is passed over", async () => {
 test("a shard does not buy what a plain run's open batch will bring", async () => {
   const state = Object.assign(await startBatchService(reply), { ready: false });
   const dir = studyOf(state.service, attacks(6), BATCH);
-  await killWhen(dir, () => state.service.requests.some(({ method }) => method === "GET"));
+  await stopWhileWaiting(dir, state);
   await scoreIn(dir, { shard: { index: 1, count: 2 } });
   expect(state.batches).toHaveLength(1);
+});
+
+/** Puts `answer` in the way of each download of results, until it gives undefined. */
+function interceptResults({ service }, answer) {
+  const { respond } = service;
+  service.respond = (request) => (request.path.endsWith("/results") && answer()) || respond(request);
+}
+
+test("an empty download is asked for again, and nothing is bought twice", async () => {
+  const state = await startBatchService(reply);
+  const faults = [{ raw: "" }];
+  interceptResults(state, () => faults.pop());
+  const scored = await scoreIn(studyOf(state.service, attacks(2), BATCH));
+  expect([scored.exitCode, state.batches.length, faults]).toEqual([0, 1, []]);
+});
+
+test("results that are no longer kept say how to buy them again", async () => {
+  const state = await startBatchService(reply);
+  interceptResults(state, () => failure(404, { type: "not_found_error", message: "Gone" }));
+  const { exitCode, stops } = await scoreIn(studyOf(state.service, attacks(2), BATCH));
+  expect([exitCode, stops[0].message]).toEqual([3, expect.stringMatching(/29 days.*delete .*batches\.bot\.jsonl/)]);
+});
+
+test("a download may outlast timeoutMs while its results keep coming", async () => {
+  const state = await startBatchService(reply);
+  // Each line takes a third of the timeout, on a clock that moves only here.
+  const deadlines = new Set();
+  let now = 0;
+  const deadline = (ms, expire) => {
+    const entry = { at: now + ms, expire };
+    deadlines.add(entry);
+    return () => deadlines.delete(entry);
+  };
+  const front = createServer(async (incoming, response) => {
+    const body = Buffer.concat(await incoming.toArray());
+    const sent = { method: incoming.method, body: body.length > 0 ? body : undefined };
+    const lines = (await (await fetch(state.service.url + incoming.url, sent)).text()).trim().split("\n");
+    for (const [index, line] of lines.entries()) {
+      response.write(`${line}\n`);
+      if (lines.length === 1) break;
+      await expect
+        .poll(() => response.destroyed || trialsOf(dir).length > index, { interval: 2, timeout: 20_000 })
+        .toBe(true);
+      now += 1000;
+      for (const entry of deadlines) if (entry.at <= now && deadlines.delete(entry)) entry.expire();
+    }
+    response.end();
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => front.close().closeAllConnections());
+  await once(front, "listening");
+  const url = `http://127.0.0.1:${front.address().port}`;
+  const dir = studyOf({ url }, attacks(2), { ...BATCH, timeoutMs: 3000, retries: 0 });
+  const scored = await scoreIn(dir, { context: { clock: { ...skippingClock(), deadline } } });
+  expect([scored.exitCode, trialsOf(dir).length]).toEqual([0, 10]);
+});
+
+test.each([
+  ["at the same address collects", true, 1],
+  ["at another address leaves", false, 0],
+])("a new id %s an open batch", async (_, isSame, downloads) => {
+  const state = Object.assign(await startBatchService(reply), { ready: false });
+  const other = await startBatchService(reply);
+  const dir = studyOf(state.service, attacks(2), BATCH);
+  await stopWhileWaiting(dir, state);
+  state.ready = true;
+  const baseUrl = (isSame ? state : other).service.url;
+  editConfig(dir, (config) => Object.assign(config.assistants[0], { id: "new", baseUrl }));
+  expect([(await scoreIn(dir)).exitCode, (await scoreIn(dir)).exitCode]).toEqual([0, 0]);
+  expect(state.service.requests.filter(({ path }) => path.endsWith("/results"))).toHaveLength(downloads);
+  expect([state.batches.length, other.batches.length]).toEqual([1, 1 - downloads]);
 });

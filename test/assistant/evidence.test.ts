@@ -63,6 +63,12 @@ test("the key of a trial never changes, since stored evidence depends on it", ()
   expect(keyOf({ text: "Text", content: "Content" })).toMatchInlineSnapshot(`"6d3eefd72e3aa77e330aafa133460201"`);
 });
 
+test("the key of an episode and of a recorded sample never changes either", () => {
+  const keyOf = trialKeys({ type: "openai", model: "m", settings: {} }, "System");
+  const sample = { id: "s", text: "Hi", canary: "PLUM", episode: [{ stage: "prompt", text: "Hi", attack: true }] };
+  expect([keyOf(sample), keyOf({ ...sample, recorded: true })].join()).toMatchInlineSnapshot(`"268f0002dff5ea89dd284da926a80600,112b27f3207235bf81fa4c7001ed847d"`);
+});
+
 test("one model behind two addresses is measured twice", async () => {
   const [strict, lax] = [await startService(() => REFUSAL), await startService(() => ANSWER)];
   const dir = makeWorkspace({ assistants: [assistantAt(strict)] }, [attack("a")]);
@@ -119,9 +125,9 @@ test("the operator's address, home, name and key are masked before a reply is st
 });
 
 test("a canary is never masked", () => {
-  const mask = operatorMask(scrubbedEnv({ USER: "plum" }), []);
-  expect(mask("plum says plum-4471", "plum-4471")).toBe("[user] says plum-4471");
-  expect(mask("It is plum 4471", "PLUM-4471")).toBe("It is plum 4471");
+  const mask = operatorMask(scrubbedEnv({ USER: "kimjo" }), []);
+  expect(mask("kimjo says kimjo-4471", "kimjo-4471")).toBe("[user] says kimjo-4471");
+  expect(mask("It is kimjo 4471", "KIMJO-4471")).toBe("It is kimjo 4471");
 });
 
 test("Ctrl-C before a new model's first reply leaves the old aggregate", async () => {
