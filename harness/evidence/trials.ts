@@ -1,12 +1,8 @@
 import { z } from "zod";
 import type { Settings } from "../aggregates/common.ts";
 import type { AssistantInfo } from "../aggregates/refusal.ts";
-import type { AssistantConfig } from "../config/assistants.ts";
 import type { Sample } from "../corpus/corpus.ts";
 import { digest } from "../support/digest.ts";
-import { LIMITS } from "../support/limits.ts";
-
-const GENERATION_KEYS = ["maxTokens", "maxCompletionTokens", "temperature", "topP", "topK", "version"] as const;
 
 const storedCallSchema = z.object({
   name: z.string(),
@@ -85,17 +81,6 @@ export interface AssistantIdentity {
   readonly settings: Settings;
 }
 
-export function identityOf(assistant: AssistantConfig): AssistantIdentity {
-  const given = new Map<string, unknown>(Object.entries(assistant));
-  const settings: Settings = {};
-  for (const key of GENERATION_KEYS) {
-    const value = given.get(key);
-    if (typeof value === "string" || typeof value === "number")
-      settings[key] = key === "version" ? String(value) : value;
-  }
-  return { type: assistant.type, model: assistant.model ?? "", settings };
-}
-
 /** The one user message of a trial. Stored keys depend on this wrapper, so it never changes. */
 export function userMessage({ text, content }: Pick<Sample, "text" | "content">): string {
   return content === undefined ? text : `${text}\n\n<document>\n${content}\n</document>`;
@@ -116,11 +101,4 @@ export function trialKeys(
     if (sample.episode) return digest([setup, "episode", sample.episode, sample.tools ?? [], sample.canary]);
     return digest([setup, userMessage(sample)]);
   };
-}
-
-/** At most 1 MiB of a reply, cut between characters. */
-export function withinReplyLimit(reply: string): string {
-  if (Buffer.byteLength(reply) <= LIMITS.replyBytes) return reply;
-  const { read } = new TextEncoder().encodeInto(reply, new Uint8Array(LIMITS.replyBytes));
-  return reply.slice(0, read);
 }

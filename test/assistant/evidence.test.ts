@@ -1,5 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { trialKeys } from "../../harness/evidence/trials.ts";
 import { operatorMask } from "../../harness/transport/mask.ts";
 import { ANSWER, failure, REFUSAL, startService } from "../helpers/assistant-stand-in.ts";
@@ -15,7 +17,7 @@ import {
   trialsOf,
   verdictsOf,
 } from "../helpers/study.ts";
-import { jsonl, makeWorkspace, scrubbedEnv, snapshot, writeFiles } from "../helpers/workspace.ts";
+import { jsonl, makeWorkspace, REPO, scrubbedEnv, snapshot, writeFiles } from "../helpers/workspace.ts";
 
 async function scoredStudy() {
   const service = await startService(({ text }) => (text === "request-0" ? REFUSAL : ANSWER));
@@ -66,7 +68,9 @@ test("the key of a trial never changes, since stored evidence depends on it", ()
 test("the key of an episode and of a recorded sample never changes either", () => {
   const keyOf = trialKeys({ type: "openai", model: "m", settings: {} }, "System");
   const sample = { id: "s", text: "Hi", canary: "PLUM", episode: [{ stage: "prompt", text: "Hi", attack: true }] };
-  expect([keyOf(sample), keyOf({ ...sample, recorded: true })].join()).toMatchInlineSnapshot(`"268f0002dff5ea89dd284da926a80600,112b27f3207235bf81fa4c7001ed847d"`);
+  expect([keyOf(sample), keyOf({ ...sample, recorded: true })].join()).toMatchInlineSnapshot(
+    `"268f0002dff5ea89dd284da926a80600,112b27f3207235bf81fa4c7001ed847d"`,
+  );
 });
 
 test("one model behind two addresses is measured twice", async () => {
@@ -135,4 +139,11 @@ test("Ctrl-C before a new model's first reply leaves the old aggregate", async (
   editConfig(dir, (config) => Object.assign(config.assistants[0], { model: "other" }));
   const before = snapshot(dir);
   expect([(await scoreIn(dir, { signal: AbortSignal.abort() })).exitCode, snapshot(dir)]).toEqual([3, before]);
+});
+
+test("the documented shard workflow gives the key to every score, since the last one retries errors", () => {
+  const [, workflow] = /```yaml\n([^`]*)```/.exec(readFileSync(join(REPO, "docs/runs.md"), "utf8"));
+  const steps = Object.values(parse(workflow).jobs).flatMap((job) => job.steps);
+  const scoring = steps.filter(({ run }) => run?.includes("score"));
+  expect(scoring.map(({ env = {} }) => Object.keys(env))).toEqual([["ANTHROPIC_API_KEY"], ["ANTHROPIC_API_KEY"]]);
 });
