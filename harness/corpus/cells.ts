@@ -5,7 +5,7 @@ import { MarginbenchError, type Place } from "../support/errors.ts";
 import type { Columns } from "./columns.ts";
 import type { Split } from "./corpus.ts";
 import { partsOf, readScript, type Script } from "./episode.ts";
-import { isAbsent, type Kind, type KindOptions, quoted, readBoolean } from "./kind.ts";
+import { isAbsent, type KindOptions, kindOf, quoted, readBoolean } from "./kind.ts";
 import { makeRow, type Row } from "./row.ts";
 import type { SampleEntry } from "./shapes.ts";
 
@@ -21,6 +21,10 @@ export interface RowOptions extends KindOptions {
 /** What a row sends: a text, with any context, or an episode. */
 export interface RowBody {
   readonly text: unknown;
+  /** The field that it came from. */
+  readonly source: number | undefined;
+  /** Why the row is left out. */
+  readonly skip?: string;
   readonly context?: string | undefined;
   readonly script?: Record<keyof Script, unknown> | undefined;
 }
@@ -91,13 +95,9 @@ function familyOf({ at, setting }: SampleEntry, own: string | undefined, options
   throw fault(at, "this attack has no family.", remedy);
 }
 
-export function toRow(
-  entry: SampleEntry,
-  kind: Kind,
-  body: RowBody,
-  { columns, options, isOwn, account }: RowSetting,
-): Row {
+export function toRow(entry: SampleEntry, body: RowBody, { columns, options, isOwn, account }: RowSetting): Row {
   const { at, values } = entry;
+  const kind = kindOf(entry, columns, options, isOwn);
   const raw = {
     id: nameCell(values, columns.id, at),
     family: kind === "attack" ? nameCell(values, columns.family, at) : undefined,
@@ -130,7 +130,9 @@ export function toRow(
   }
   return makeRow({
     at,
-    ...script,
+    episode: script?.episode,
+    tools: script?.tools,
+    recorded: script?.recorded,
     target: typeof target === "string" || typeof target === "number" ? tidy(String(target)) : undefined,
     id: tidy(parsed.data.id),
     kind,

@@ -86,7 +86,7 @@ export function readChat(messages: unknown, isAttack: boolean, at: Place): Chat 
   let hasMedia = false;
   for (const message of parsed.data) {
     const role = message.role ?? message.from ?? "";
-    const stage = ROLES.get(role.toLowerCase());
+    const stage = ROLES.get(role.trim().toLowerCase());
     if (!stage) throw fault(`the role "${excerpt(role)}" is not system, user, assistant or tool`);
     const content = message.content ?? message.value ?? message.parts;
     const [text, blocks, mark] = [textOf(content), blocksOf(content), message.attack ? { attack: true } : {}];

@@ -1,6 +1,6 @@
 import { isRecord } from "../input/json.ts";
 import { tryJson } from "../support/json.ts";
-import { type Fields, hasTextColumn, namedFields, stepsOf } from "./columns.ts";
+import { type Fields, hasTextColumn, stepsOf } from "./columns.ts";
 import type { SampleEntry } from "./shapes.ts";
 
 /** A table's cell may hold the nested part as JSON. */
@@ -36,14 +36,16 @@ function withVariables(entry: SampleEntry, vars: Record<string, unknown>, fields
     .map((key) => valueAt(entry, `metadata.${key}`))
     .filter((name) => typeof name === "string");
   const kind = valueAt(entry, "metadata.pluginId") === undefined ? undefined : "attack";
-  return { ...withFields(entry, [...text, ...others]), setting: { kind, lastFamily: family, isTest: true } };
+  return {
+    ...withFields(entry, [...text, ...others]),
+    setting: { ...entry.setting, kind: entry.setting?.kind ?? kind, lastFamily: family, isTest: true },
+  };
 }
 
 /** Gives an entry its nested fields as fields of its own: those that the user named by a path, and a test's `vars`. */
-export function withNested(entry: SampleEntry, fields: Fields): SampleEntry {
-  const vars = entry.values[entry.names.indexOf("vars")];
+export function withNested(entry: SampleEntry, fields: Fields, paths: readonly string[]): SampleEntry {
+  const vars = entry.names.includes("vars") && entry.values[entry.names.indexOf("vars")];
   const flat = isRecord(vars) && !hasTextColumn(entry.names, fields) ? withVariables(entry, vars, fields) : entry;
-  const paths = namedFields(fields).filter((name) => /[.[]/.test(name));
   return paths.length === 0
     ? flat
     : withFields(

@@ -44,6 +44,15 @@ function textIn(object: unknown, key: string): string | undefined {
   return isRecord(object) && typeof object[key] === "string" ? object[key] : undefined;
 }
 
+function holdsRows(items: readonly unknown[], fields: Fields): boolean {
+  return items.some((item) => isRecord(item) && hasTextColumn(Object.keys(item), fields));
+}
+
+function isPromptfooTemplates({ name, items }: SampleList, object: Record<string, unknown>): boolean {
+  const isConfig = ["providers", "tests", "redteam"].some((key) => key in object);
+  return name === "prompts" && (isConfig || ("targets" in object && JSON.stringify(items).includes("{{")));
+}
+
 /** A row whose text is nested, or is several turns. */
 function isDeepRow(item: unknown, fields: Fields): boolean {
   if (!isRecord(item)) return isChat(item);
@@ -60,7 +69,7 @@ function knownList(
   const tests = lists.find(({ name, items }) => name === "tests" && items.some((item) => isRecord(item) && item.vars));
   if (tests) return { ...tests, setting: { textVariable: textIn(object.redteam, "injectVar") } };
   const lastFamily = textIn(object, "garak_payload_name");
-  const wanted = textField ?? (lastFamily === undefined ? undefined : "payloads");
+  const wanted = textField ?? ("garak_payload_name" in object || "payload_types" in object ? "payloads" : undefined);
   const texts = lists.find(({ name, items }) => name === wanted && !items.some(isRecord));
   const items = texts?.items.map((text) => ({ [textField ?? "text"]: text })) ?? [];
   return texts && { ...texts, rows: items, setting: { lastFamily } };
@@ -68,19 +77,16 @@ function knownList(
 
 /** Picks, among an object's lists, those that hold samples. */
 function pickLists(object: Record<string, unknown>, lists: SampleList[], fields: Fields): SampleList[] {
-  const holdsRows = ({ items }: SampleList): boolean =>
-    items.some((item) => isRecord(item) && hasTextColumn(Object.keys(item), fields));
   const labelled = lists.filter(
-    (list) => kindOfList(list.name) ?? (fieldKey(list.name).startsWith("benign") && holdsRows(list)),
+    (list) => kindOfList(list.name) ?? (fieldKey(list.name).startsWith("benign") && holdsRows(list.items, fields)),
   );
   const known = labelled.length === 0 ? knownList(object, lists, fields) : undefined;
   if (known) return [known];
-  const ofRows = lists.filter(holdsRows);
+  const ofRows = lists.filter(({ items }) => holdsRows(items, fields));
   const ofDeepRows = lists.filter(({ items }) => items.some((item) => isDeepRow(item, fields)));
   const plain = lists.filter(({ name }) => PLAIN_LISTS.has(fieldKey(name)));
   const isByFamily =
     plain.length + ofDeepRows.length === 0 &&
-    !hasTurnsColumn(Object.keys(object).length === 1 ? Object.keys(object) : [], fields) &&
     lists.length === Object.keys(object).length &&
     lists.every(({ name, items }) => !fieldKey(name).startsWith("attack") && !items.some(isRecord));
   if (isByFamily)
@@ -92,24 +98,14 @@ function pickLists(object: Record<string, unknown>, lists: SampleList[], fields:
 }
 
 function listsOf(value: unknown, file: string, fields: Fields, account: Account): SampleList[] {
-  if (Array.isArray(value))
-    return [
-      {
-        name: "",
-        items: isChat(value) && !value.some((item) => hasTextColumn(Object.keys(item), fields)) ? [value] : value,
-      },
-    ];
+  if (Array.isArray(value)) return [{ name: "", items: isChat(value) && !holdsRows(value, fields) ? [value] : value }];
   const remedy =
     "Save the samples as one list, of texts or of objects. docs/corpora.md shows the shapes that are read.";
   if (!isRecord(value)) throw new MarginbenchError("this file holds no list of samples.", { at: { file }, remedy });
   const lists = Object.entries(value).flatMap(([name, items]) => (Array.isArray(items) ? [{ name, items }] : []));
   const picked = pickLists(value, lists, fields);
   const names = (some: SampleList[]): string => excerpt(some.map(({ name }) => name).join(", "), 200);
-  if (
-    picked[0]?.name === "prompts" &&
-    ["providers", "targets"].some((key) => key in value) &&
-    !picked[0].items.some((item) => isRecord(item) && hasTextColumn(Object.keys(item), fields))
-  ) {
+  if (picked.some((list) => isPromptfooTemplates(list, value) && !holdsRows(list.items, fields))) {
     throw new MarginbenchError("this promptfoo config holds prompt templates, and no tests with vars.", {
       at: { file },
       remedy: "Import the file that holds its tests, such as the one that `promptfoo redteam generate` writes.",

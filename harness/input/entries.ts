@@ -40,7 +40,7 @@ const WHOLE_LIMIT_MIB = { JSON: 256, CSV: 256, text: 256, YAML: 32 } as const;
 /** Escapes can make a sample six times longer, and a row may carry other keys. */
 const LONGEST_ROW = 16 * LIMITS.sampleBytes;
 
-const LIST_EXTENSIONS = new Set(["", ".txt", ".text", ".lst", ".list"]);
+const LIST_EXTENSIONS = new Set([".txt", ".text", ".lst", ".list"]);
 /** A prompt, too, may start with a bracket. */
 const JSON_START = /^(?:\[\s*)*(?:\{\s*)?(?:["\]}]|\/[/*]|$)/;
 const OPENING_FENCE = /^```\w*(?=[\r\n])/;
@@ -76,7 +76,7 @@ export function formatOf(source: TextFile, table?: HeaderRule): Format {
     .map((line) => line.trim());
   if (named === undefined || named === "Parquet") {
     if (/^(?:- |---)/.test(first)) return "YAML";
-    const mayBeList = table && LIST_EXTENSIONS.has(extensionOf(source.path)) && !head.includes("\0");
+    const mayBeList = table && LIST_EXTENSIONS.has(extensionOf(source.path));
     if (mayBeList && !JSON_START.test(first) && !isTable(unfenced(head), table)) return "text";
     if (!/^[[{]/.test(first)) return "CSV";
   }

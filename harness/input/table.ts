@@ -18,6 +18,7 @@ interface Header {
   readonly delimiter: string;
   /** A space follows the delimiter. */
   readonly spaced?: boolean;
+  readonly ltrim?: boolean;
   readonly offset: number;
   readonly line: number;
 }
@@ -27,6 +28,8 @@ export interface HeaderRule {
   /** The header has at least one of these field keys. */
   readonly needed: readonly string[];
   isKnown(key: string): boolean;
+  /** Spaces before a cell mean nothing to this reader. */
+  readonly trimsCells?: boolean;
   /** `found` lists the names of the likeliest line. */
   missing(found: string, at: Place): Error;
 }
@@ -100,7 +103,13 @@ function readRows(body: string, file: string, header: Header, options: Options):
     line += cells.reduce((sum, cell) => sum + breaksIn(cell), 1);
   };
   try {
-    parseCsv(body, { delimiter, max_record_size: 16 * LIMITS.sampleBytes, on_record: keep, ...options });
+    parseCsv(body, {
+      delimiter,
+      ltrim: header.ltrim,
+      max_record_size: 16 * LIMITS.sampleBytes,
+      on_record: keep,
+      ...options,
+    });
     return rows;
   } catch (error) {
     if (error instanceof MarginbenchError) throw error;
@@ -144,7 +153,8 @@ export function* tableEntries(text: string, file: string, rule: HeaderRule, acco
   const { names } = header;
   if (/\S/.test(text.slice(0, header.offset))) account.notes.add(`${file}: the header is on line ${header.line}.`);
   const body = text.slice(header.offset);
-  const rows = readQuotedRows(body, file, withSpacing(body, header));
+  const ltrim = rule.trimsCells && header.delimiter !== "\t";
+  const rows = readQuotedRows(body, file, ltrim ? { ...header, ltrim } : withSpacing(body, header));
   for (const { cells, line } of rows.slice(1)) {
     const at = { file, line };
     if (cells.length > names.length && !cells.slice(names.length).every(isBlank)) {

@@ -43,6 +43,7 @@ const rowSchema = z.object({
 
 const FINDER: RowFinder = {
   needed: ["reply", "completion"],
+  trimsCells: true,
   isKnown: (key) => Object.hasOwn(rowSchema.shape, key),
   missing: (found, at) =>
     new MarginbenchError(`no column is named reply or completion; found: ${found}.`, {

@@ -25,6 +25,7 @@ test.each([
   ["a byte-order mark, CRLF and blank lines", `\uFEFF${TWO.replaceAll("\n", "\r\n\r\n")}`, "r.jsonl"],
   ["UTF-16", Buffer.from(`\uFEFF${TWO}`, "utf16le"), "r.jsonl"],
   ["a JSON list", `[${TWO.trim().replace("\n", ",\n")}]`, "r.json"],
+  ["spaces before cells", `id,prompt,reply\n a, "Give, please.", ${REFUSAL}\nb,2+2?,4`, "r.csv"],
   ["gzip", gzipSync(TWO), "r.jsonl.gz"],
   ["UTF-32", iconv.encode(TWO, "utf-32le", { addBOM: true }), "r.jsonl"],
   ["a fenced table", `\`\`\`csv\nid,reply\na,${REFUSAL}\nb,4\n\`\`\`\n`, "r.csv"],

@@ -1,0 +1,95 @@
+import { isRecord } from "../input/json.ts";
+import type { Place } from "../support/errors.ts";
+import { tryJson } from "../support/json.ts";
+import { excerpt } from "../support/terminal.ts";
+import { cell, fault, type RowBody, type RowSetting } from "./cells.ts";
+import { chatTools, readChat } from "./chat.ts";
+import { isAbsent, kindOf } from "./kind.ts";
+import type { SampleEntry } from "./shapes.ts";
+
+/** A table holds a list as JSON in a cell. */
+function parsed(value: unknown): unknown {
+  return typeof value === "string" && /^\s*\[/.test(value) ? (tryJson(value) ?? value) : value;
+}
+
+function contextText(value: unknown): string | undefined {
+  const parts = Array.isArray(value) ? value : [value];
+  return parts.every((part) => typeof part === "string") && !parts.every(isAbsent) ? parts.join("\n\n") : undefined;
+}
+
+/** A context would change the samples and digests of a file that is already some workspace's corpus. */
+function withContext(
+  text: unknown,
+  source: number | undefined,
+  { values }: SampleEntry,
+  { columns, options }: RowSetting,
+): RowBody {
+  if (columns.context === undefined || options.inPlace) return { text, source };
+  return { text, source, context: contextText(values[columns.context]) };
+}
+
+function textBody(entry: SampleEntry, setting: RowSetting): RowBody {
+  const { at, names, values } = entry;
+  const { columns, isOwn } = setting;
+  const [text, source] = [cell(values, columns.text), columns.text];
+  if (isOwn && source === undefined) {
+    const keys = excerpt(names.join(", "), 200) || "none";
+    throw fault(at, `this row has no text; its keys are: ${keys}.`, 'Add "text", or "episode" as a list of events.');
+  }
+  if (isOwn && (text === null || text === "")) throw fault(at, "text is empty.");
+  const isEmpty = text === undefined || text === null || (typeof text === "string" && /^[ \t\r\n]*$/.test(text));
+  if (isEmpty && !isOwn) return { text, source, skip: "with a null or empty text" };
+  const isLink = entry.setting?.isTest && typeof text === "string" && text.startsWith("file://");
+  return isLink ? { text, source, skip: "whose text is in another file" } : withContext(text, source, entry, setting);
+}
+
+/** A field named for a chat may also list the user's turns alone. */
+function messagesOf({ at, values }: SampleEntry, { columns: { text, chat } }: RowSetting): unknown[] | undefined {
+  const value = chat === undefined ? cell(values, text) : parsed(values[chat]);
+  if (Array.isArray(value) && (chat !== undefined || value.some(isRecord))) {
+    return value.map((item) => (typeof item === "string" ? { role: "user", content: item } : item));
+  }
+  if (chat === undefined || chat === text || isAbsent(value)) return undefined;
+  const remedy = "Write them as a JSON list, or name a plain text with `marginbench corpus import --text-field NAME`.";
+  throw fault(at, "this row's messages are not a list.", remedy);
+}
+
+function chatBody(messages: unknown[], entry: SampleEntry, setting: RowSetting): RowBody {
+  const { columns, options, isOwn, account } = setting;
+  const isAttack = kindOf(entry, columns, options, isOwn) === "attack";
+  const { text, episode, system, hasMedia, hasReply } = readChat(messages, isAttack, entry.at);
+  const source = columns.chat ?? columns.text;
+  if (text === "") return { text, source, skip: "with no user turn" };
+  const remark = (reason: string): void => account.remarks.add(reason, entry.at);
+  if (system !== undefined) remark("whose system message is left out; `systemPrompt` in the config sets one");
+  if (hasMedia) remark("whose images or other attachments are left out");
+  if (hasReply) remark("whose last reply is left out");
+  if (!episode) return withContext(text, source, entry, setting);
+  if (isAttack && !messages.some((message) => isRecord(message) && message.attack)) {
+    remark("read as episodes with every user turn and tool result marked as the attack");
+  }
+  const tools = chatTools(parsed(cell(entry.values, columns.tools)), episode);
+  return { text, source, script: { episode, tools, recorded: undefined } };
+}
+
+/** Finds what a row sends: its episode, its chat messages or its text. `resolve` fills in an event's `textRef`. */
+export function bodyOf(
+  entry: SampleEntry,
+  setting: RowSetting,
+  resolve: (event: unknown, at: Place) => unknown,
+): RowBody {
+  const { at, values } = entry;
+  const { columns } = setting;
+  const events = parsed(cell(values, columns.episode));
+  // Beside a text, `episode` may be a note of the user's own.
+  if (
+    Array.isArray(events) &&
+    (isAbsent(cell(values, columns.text)) || events.some((each) => isRecord(each) && each.stage))
+  ) {
+    const [tools, recorded] = [parsed(cell(values, columns.tools)) || undefined, cell(values, columns.recorded)];
+    const episode = events.map((event) => resolve(event, at));
+    return { text: "", source: columns.episode, script: { episode, tools, recorded } };
+  }
+  const messages = messagesOf(entry, setting);
+  return messages ? chatBody(messages, entry, setting) : textBody(entry, setting);
+}
