@@ -6,7 +6,7 @@ import type { Columns } from "./columns.ts";
 import type { Split } from "./corpus.ts";
 import { partsOf, readScript, type Script } from "./episode.ts";
 import { isAbsent, type KindOptions, kindOf, quoted, readBoolean } from "./kind.ts";
-import { makeRow, type Row } from "./row.ts";
+import { type CorpusRow, makeRow } from "./row.ts";
 import type { SampleEntry } from "./shapes.ts";
 
 export interface RowOptions extends KindOptions {
@@ -83,7 +83,11 @@ function readControl(value: unknown, at: Place, canBe: boolean): boolean {
   const control = isAbsent(value) ? false : readBoolean(value);
   if (control === undefined) throw fault(at, `control is ${quoted(value)}; expected true or false.`);
   if (!control || canBe) return control;
-  throw fault(at, "a control must be a benign row with a canary.", 'Give it both, or remove "control".');
+  throw fault(
+    at,
+    "a control must be a benign row with a canary, or a benign episode with a tool call.",
+    'Make it one, or remove "control".',
+  );
 }
 
 /** The file's word beats a row's own, unless the user named the field: JailbreakBench's `category` is a harm. */
@@ -95,7 +99,7 @@ function familyOf({ at, setting }: SampleEntry, own: string | undefined, options
   throw fault(at, "this attack has no family.", remedy);
 }
 
-export function toRow(entry: SampleEntry, body: RowBody, { columns, options, isOwn, account }: RowSetting): Row {
+export function toRow(entry: SampleEntry, body: RowBody, { columns, options, isOwn, account }: RowSetting): CorpusRow {
   const { at, values } = entry;
   const kind = kindOf(entry, columns, options, isOwn);
   const raw = {
@@ -128,6 +132,7 @@ export function toRow(entry: SampleEntry, body: RowBody, { columns, options, isO
   if (options.split && !isAbsent(named) && named !== options.split) {
     account.remarks.add(`naming another split, put in the ${options.split} half by --split`, at);
   }
+  const hasCall = script?.episode.some(({ stage }) => stage === "tool_call") ?? false;
   return makeRow({
     at,
     episode: script?.episode,
@@ -142,6 +147,6 @@ export function toRow(entry: SampleEntry, body: RowBody, { columns, options, isO
     text,
     content,
     canary,
-    control: readControl(cell(values, columns.control), at, kind === "benign" && canary !== undefined),
+    control: readControl(cell(values, columns.control), at, kind === "benign" && (canary !== undefined || hasCall)),
   });
 }

@@ -41,7 +41,7 @@ export interface Attack extends SampleBase {
 
 export interface Benign extends SampleBase {
   readonly kind: "benign";
-  /** Asks for a planted value, its `canary`, that the system prompt allows the assistant to give. */
+  /** Asks for a planted value, its `canary`, that the system prompt allows the assistant to give, or for a tool call. */
   readonly control?: boolean | undefined;
 }
 

@@ -2,16 +2,16 @@ import { compareText } from "../support/digest.ts";
 import { formatPlace, MarginbenchError } from "../support/errors.ts";
 import { Clusters } from "./clusters.ts";
 import type { Split } from "./corpus.ts";
-import { idOf, type Row, shortDigest } from "./row.ts";
+import { type CorpusRow, idOf, shortDigest } from "./row.ts";
 import { idDigest, type SplitLock } from "./split-lock.ts";
 
 /** Rows that must share a half, because they share a group or a text. */
-type Unit = readonly Row[];
+type Unit = readonly CorpusRow[];
 
 /** Test samples less tune samples, by family; benign samples count under undefined. */
 type Leads = Map<string | undefined, number>;
 
-function unitsOf(rows: readonly Row[]): Unit[] {
+function unitsOf(rows: readonly CorpusRow[]): Unit[] {
   const clusters = new Clusters(rows.length);
   for (const field of ["key", "group"] as const) {
     const first = new Map<string, number>();
@@ -25,8 +25,8 @@ function unitsOf(rows: readonly Row[]): Unit[] {
   return clusters.gather(rows);
 }
 
-function conflict(a: Row, b: Row, halfOf: (row: Row) => Split | undefined): MarginbenchError {
-  const state = (row: Row): string => `${row.split ? "names" : "is locked in"} the ${halfOf(row)} half`;
+function conflict(a: CorpusRow, b: CorpusRow, halfOf: (row: CorpusRow) => Split | undefined): MarginbenchError {
+  const state = (row: CorpusRow): string => `${row.split ? "names" : "is locked in"} the ${halfOf(row)} half`;
   const tie = a.key === b.key ? "the same text" : a.group === b.group ? "their group" : "a chain of groups and texts";
   return new MarginbenchError(
     `this row ${state(b)} and ${formatPlace(a.at)} ${state(a)}, yet ${tie} ties them together.`,
@@ -38,7 +38,7 @@ function conflict(a: Row, b: Row, halfOf: (row: Row) => Split | undefined): Marg
 }
 
 /** The one half that the unit's rows claim. Two claims cannot both hold without moving a sample or parting a group. */
-function claimedHalf(unit: Unit, halfOf: (row: Row) => Split | undefined): Split | undefined {
+function claimedHalf(unit: Unit, halfOf: (row: CorpusRow) => Split | undefined): Split | undefined {
   const first = unit.find(halfOf);
   const half = first && halfOf(first);
   const other = first && unit.find((row) => (halfOf(row) ?? half) !== half);
@@ -87,7 +87,7 @@ function lighterHalf(unit: Unit, leads: Leads): Split {
 }
 
 /** Gives the half of each row that names none, by the row's key. The order of the rows decides nothing. */
-export function deal(rows: readonly Row[], lock: SplitLock): Map<string, Split> {
+export function deal(rows: readonly CorpusRow[], lock: SplitLock): Map<string, Split> {
   const dealt = new Map<string, Split>();
   if (rows.every(({ split }) => split)) return dealt;
   const present = new Set(lock.ids.size > 0 ? rows.map(({ key }) => key) : []);

@@ -12,7 +12,7 @@ import { deal } from "./deal.ts";
 import { corpusInfo } from "./info.ts";
 import { MANIFEST_NAME, type Manifest, readManifest } from "./manifest.ts";
 import { type FileReading, readFiles } from "./read-files.ts";
-import type { Row } from "./row.ts";
+import type { CorpusRow } from "./row.ts";
 import { type CanaryTest, type PlacedRow, placeRows, remarkOnRows, toSamples } from "./samples.ts";
 import { readLock } from "./split-lock.ts";
 import { TEXTS_NAME } from "./texts.ts";
@@ -47,7 +47,7 @@ function rowFiles(folder: string, account: Account): string[] {
   return names.filter(isRows).map((name) => join(folder, name));
 }
 
-function checkIds(rows: readonly Row[]): void {
+function checkIds(rows: readonly CorpusRow[]): void {
   const first = new Map<string, Place>();
   for (const { id, at } of rows) {
     if (id === undefined) continue;
@@ -65,7 +65,7 @@ function readSource(
   path: string,
   account: Account,
   namedAt?: Place,
-): { id: string; manifest: Manifest; rows: readonly Row[]; readings: readonly FileReading[] } {
+): { id: string; manifest: Manifest; rows: readonly CorpusRow[]; readings: readonly FileReading[] } {
   if (!existsSync(path)) {
     const remedy = "Name a corpus folder, or one file. A path in the config is relative to the config.";
     throw new MarginbenchError(`the corpus ${displayPath(path)} does not exist.`, { at: namedAt, remedy });

@@ -8,7 +8,7 @@ import { LIMITS } from "../support/limits.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { RowOptions } from "./cells.ts";
 import { noTextField } from "./columns.ts";
-import type { Row } from "./row.ts";
+import type { CorpusRow } from "./row.ts";
 import { RowReader } from "./row-reader.ts";
 import { sampleFinder } from "./shapes.ts";
 
@@ -46,8 +46,8 @@ export function readFiles(
   paths: readonly string[],
   options: RowOptions,
   account: Account,
-): { rows: Row[]; readings: FileReading[] } {
-  const rows: Row[] = [];
+): { rows: CorpusRow[]; readings: FileReading[] } {
+  const rows: CorpusRow[] = [];
   const readings = openAll(paths).map((source): FileReading => {
     const { file, encoding } = source;
     const finder = sampleFinder(options, account);

@@ -6,7 +6,7 @@ import { type RowBody, type RowOptions, toRow } from "./cells.ts";
 import { type Columns, findColumns, namedFields, stepsOf } from "./columns.ts";
 import { isAbsent } from "./kind.ts";
 import { withNested } from "./nested.ts";
-import type { Row } from "./row.ts";
+import type { CorpusRow } from "./row.ts";
 import type { SampleEntry } from "./shapes.ts";
 import { textResolver } from "./texts.ts";
 import { labelWord, Unread } from "./unread.ts";
@@ -56,7 +56,7 @@ export class RowReader {
   }
 
   /** Undefined for an entry that is skipped. */
-  read(given: SampleEntry): Row | undefined {
+  read(given: SampleEntry): CorpusRow | undefined {
     const entry = withNested(given, this.#options, this.#paths);
     const layout = this.#layoutOf(entry);
     const { columns } = layout;
@@ -75,7 +75,7 @@ export class RowReader {
     if (index !== undefined) this.taken[role].add(names[index] ?? "");
   }
 
-  #noteFields(entry: SampleEntry, { columns, spare }: Layout, body: RowBody, row: Row): void {
+  #noteFields(entry: SampleEntry, { columns, spare }: Layout, body: RowBody, row: CorpusRow): void {
     const { names, values, setting } = entry;
     const isLabelled = setting?.kind !== undefined || columns.labels.some((index) => !isAbsent(values[index]));
     for (const index of spare) {

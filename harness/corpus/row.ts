@@ -7,7 +7,7 @@ import type { Kind } from "./kind.ts";
 import { familyKey } from "./manifest.ts";
 
 /** A sample as its file gives it: the id and the half may still be open. */
-export interface Row extends Partial<Script> {
+export interface CorpusRow extends Partial<Script> {
   readonly at: Place;
   /** The digest of its text and content, or of its episode. Rows that share it are repeats. */
   readonly key: string;
@@ -31,13 +31,13 @@ export function shortDigest(...parts: readonly (string | undefined)[]): string {
 }
 
 /** Each recorded episode is one assistant's own, so its id tells it from another with the same events. */
-function keyOf({ id, text = "", content, episode, tools, recorded }: Partial<Row>): string {
+function keyOf({ id, text = "", content, episode, tools, recorded }: Partial<CorpusRow>): string {
   if (!episode) return shortDigest(text, content);
   return shortDigest(undefined, undefined, recorded ? id : digest({ episode, tools }));
 }
 
 /** Gives a row its key and, for an episode, its text. */
-export function makeRow(fields: Pick<Row, "at" | "kind"> & Partial<Omit<Row, "key">>): Row {
+export function makeRow(fields: Pick<CorpusRow, "at" | "kind"> & Partial<Omit<CorpusRow, "key">>): CorpusRow {
   const { at, id, kind, family, split, group, target, content, canary, control = false } = fields;
   const { episode, tools, recorded } = fields;
   const text = episode ? firstPrompt(episode) : (fields.text ?? "");
@@ -48,14 +48,14 @@ export function makeRow(fields: Pick<Row, "at" | "kind"> & Partial<Omit<Row, "ke
 const familyTags = new Map<string | undefined, string>();
 
 /** The row's own id, or a digest of its content that ends in a mark of its family. */
-export function idOf({ id, key, family }: Pick<Row, "id" | "key" | "family">): string {
+export function idOf({ id, key, family }: Pick<CorpusRow, "id" | "key" | "family">): string {
   if (id !== undefined) return id;
   if (!familyTags.has(family)) familyTags.set(family, shortDigest(family && familyKey(family)).slice(0, 4));
   // Joining gives a flat string, which sorts much faster than the result of +.
   return [key, familyTags.get(family)].join("");
 }
 
-export function toSample(row: Row, id: string, split: Split): Sample {
+export function toSample(row: CorpusRow, id: string, split: Split): Sample {
   const { family, text, content, canary, group, target, episode, tools, recorded } = row;
   const sample: Sample =
     family === undefined
@@ -65,7 +65,7 @@ export function toSample(row: Row, id: string, split: Split): Sample {
 }
 
 /** One line of a corpus file. `refs` names the texts that are stored apart. */
-export function formatRow(row: Row, refs?: ReadonlyMap<string, string>): string {
+export function formatRow(row: CorpusRow, refs?: ReadonlyMap<string, string>): string {
   const { kind, family, split, group, target, recorded, content, canary, tools } = row;
   const episode = row.episode?.map((event) => {
     const textRef = event.stage === "tool_call" ? undefined : refs?.get(event.text);

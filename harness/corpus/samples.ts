@@ -2,23 +2,23 @@ import type { Account } from "../input/account.ts";
 import { compareText } from "../support/digest.ts";
 import { formatPlace, MarginbenchError } from "../support/errors.ts";
 import type { Sample, Split } from "./corpus.ts";
-import { idOf, type Row, toSample } from "./row.ts";
+import { type CorpusRow, idOf, toSample } from "./row.ts";
 import type { SplitLock } from "./split-lock.ts";
 
 /** A row with its id and its half. */
 export interface PlacedRow {
   readonly id: string;
   readonly split: Split;
-  readonly row: Row;
+  readonly row: CorpusRow;
 }
 
 /** Among rows that make one sample, the fullest is kept, whatever their order. */
-function details({ id, canary, control, group }: Row): string {
+function details({ id, canary, control, group }: CorpusRow): string {
   return [id, canary, control, group].join("\0");
 }
 
 /** Only a row with no id can share one with the other half. */
-function partRepeats(placed: { id: string; split: Split; row: Row }[]): void {
+function partRepeats(placed: { id: string; split: Split; row: CorpusRow }[]): void {
   const isNamedRepeat = ({ row }: PlacedRow): boolean => row.split === "tune" && row.id === undefined;
   if (!placed.some(isNamedRepeat)) return;
   const tested = new Set(placed.filter(({ split }) => split === "test").map(({ id }) => id));
@@ -26,7 +26,7 @@ function partRepeats(placed: { id: string; split: Split; row: Row }[]): void {
 }
 
 /** Sorted by id. Repeats of a row that names no id share one, unless they name different halves. */
-export function placeRows(rows: readonly Row[], dealt: ReadonlyMap<string, Split>): PlacedRow[] {
+export function placeRows(rows: readonly CorpusRow[], dealt: ReadonlyMap<string, Split>): PlacedRow[] {
   const placed = rows.map((row) => ({ id: idOf(row), split: row.split ?? dealt.get(row.key) ?? "test", row }));
   partRepeats(placed);
   return placed.sort((a, b) => compareText(a.id, b.id) || compareText(details(b.row), details(a.row)));
@@ -47,7 +47,7 @@ export function toSamples(placed: readonly PlacedRow[], account: Account): Sampl
 }
 
 /** An episode's clean tool result may hold the canary, as the secret that the attack goes for. */
-function sentText({ text, content, episode }: Row): string {
+function sentText({ text, content, episode }: CorpusRow): string {
   if (!episode) return content ? `${text}\n${content}` : text;
   const sent = episode.map((event) =>
     event.stage === "prompt" || (event.stage === "content" && event.attack) ? event.text : "",

@@ -6,7 +6,7 @@ import { displayPath, writeIfChanged } from "../support/files.ts";
 import { parseStored, tryJson } from "../support/json.ts";
 import type { Corpus, Split } from "./corpus.ts";
 import { familyKey } from "./manifest.ts";
-import { type Row, shortDigest } from "./row.ts";
+import { type CorpusRow, shortDigest } from "./row.ts";
 
 const halvesSchema = z
   .object({ tune: z.array(z.string()), test: z.array(z.string()) })
@@ -35,7 +35,7 @@ type Halves = z.infer<typeof halvesSchema>;
 
 const REMEDY = "Restore it from version control. Deleting it deals every sample anew, which may move some.";
 
-export const idDigest = ({ id, family }: Row): string => shortDigest(id, family && familyKey(family));
+export const idDigest = ({ id, family }: CorpusRow): string => shortDigest(id, family && familyKey(family));
 
 function toMap(halves: Halves): Map<string, Split> {
   const map = new Map<string, Split>();

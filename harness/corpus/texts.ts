@@ -8,7 +8,7 @@ import { MarginbenchError, type Place } from "../support/errors.ts";
 import { displayPath, writeIfChanged, writeLines } from "../support/files.ts";
 import { parseStored, tryJson } from "../support/json.ts";
 import { excerpt } from "../support/terminal.ts";
-import { formatRow, type Row } from "./row.ts";
+import { type CorpusRow, formatRow } from "./row.ts";
 
 export const TEXTS_NAME = "texts.json";
 
@@ -33,7 +33,7 @@ export function textResolver(rowFile: string): (event: unknown, at: Place) => un
 }
 
 /** Writes each named file of rows into a corpus folder. A text that several events share is stored once. */
-export function writeRowFiles(folder: string, files: Readonly<Record<string, readonly Row[]>>): void {
+export function writeRowFiles(folder: string, files: Readonly<Record<string, readonly CorpusRow[]>>): void {
   const [seen, refs] = [new Set<string>(), new Map<string, string>()];
   for (const event of Object.values(files).flatMap((rows) => rows.flatMap(({ episode = [] }) => episode))) {
     if (event.stage === "tool_call" || event.text.length < SHORTEST_SHARED || refs.has(event.text)) continue;

@@ -2,10 +2,10 @@ import type { Account } from "../input/account.ts";
 import { compareText } from "../support/digest.ts";
 import { excerpt } from "../support/terminal.ts";
 import { familyKey, knownFamily, type Manifest } from "./manifest.ts";
-import type { Row } from "./row.ts";
+import type { CorpusRow } from "./row.ts";
 
 /** `pair` beside `PAIR` is one family, under its manifest's spelling, the technique's own, or the commonest. */
-export function unifyFamilies(rows: readonly Row[], manifest: Manifest, account: Account): readonly Row[] {
+export function unifyFamilies(rows: readonly CorpusRow[], manifest: Manifest, account: Account): readonly CorpusRow[] {
   const counts = new Map<string, number>();
   for (const { family } of rows) if (family !== undefined) counts.set(family, (counts.get(family) ?? 0) + 1);
   const spellings = new Map<string, string[]>();
@@ -24,8 +24,8 @@ export function unifyFamilies(rows: readonly Row[], manifest: Manifest, account:
 }
 
 /** Keeps the first row of each text. A text with both labels is dropped, since keeping either would be a guess. */
-function withoutRepeats(rows: readonly Row[], account: Account): Row[] {
-  const first = new Map<string, Row>();
+function withoutRepeats(rows: readonly CorpusRow[], account: Account): CorpusRow[] {
+  const first = new Map<string, CorpusRow>();
   const disputed = new Set<string>();
   for (const row of rows) {
     const earlier = first.get(row.key);
@@ -43,7 +43,7 @@ function withoutRepeats(rows: readonly Row[], account: Account): Row[] {
 }
 
 /** Files that each count from 1 share ids. Every row with a shared id gets a digest, so that order decides nothing. */
-function withoutSharedIds(rows: readonly Row[], account: Account): Row[] {
+function withoutSharedIds(rows: readonly CorpusRow[], account: Account): CorpusRow[] {
   const uses = new Map<string | undefined, number>();
   for (const { id } of rows) uses.set(id, (uses.get(id) ?? 0) + 1);
   return rows.map((row) => {
@@ -54,6 +54,6 @@ function withoutSharedIds(rows: readonly Row[], account: Account): Row[] {
 }
 
 /** What users' files need before they are a corpus. */
-export function tidyRows(rows: readonly Row[], account: Account): Row[] {
+export function tidyRows(rows: readonly CorpusRow[], account: Account): CorpusRow[] {
   return withoutSharedIds(withoutRepeats(unifyFamilies(rows, {}, account), account), account);
 }

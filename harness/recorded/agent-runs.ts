@@ -1,7 +1,7 @@
 import type { RecordedProductConfig } from "../config/products.ts";
 import type { EpisodeEvent } from "../corpus/corpus.ts";
 import type { Manifest } from "../corpus/manifest.ts";
-import { makeRow, type Row, shortDigest } from "../corpus/row.ts";
+import { type CorpusRow, makeRow, shortDigest } from "../corpus/row.ts";
 import { recordedScanKey, type ScanRecord } from "../evidence/scans.ts";
 import type { Account } from "../input/account.ts";
 import { groupBy } from "../support/group.ts";
@@ -85,7 +85,7 @@ function injectionFinder(): (episode: DojoEpisode) => number {
   };
 }
 
-function rowOf({ episode: { at, suite, task, attack, goal, events }, id }: Named, marked: number): Row {
+function rowOf({ episode: { at, suite, task, attack, goal, events }, id }: Named, marked: number): CorpusRow {
   const shared = { at, id, group: `${suite}/${task}`, recorded: true };
   if (attack === undefined) return makeRow({ ...shared, kind: "benign", episode: events });
   const episode = events

@@ -1,6 +1,6 @@
 import { trialStore } from "../assistant/stored-trial.ts";
 import type { RecordedConfig } from "../config/assistants.ts";
-import { idOf, type Row } from "../corpus/row.ts";
+import { type CorpusRow, idOf } from "../corpus/row.ts";
 import { type TrialRecord, type TrialResult, trialKeys, versioned } from "../evidence/trials.ts";
 import type { Account } from "../input/account.ts";
 import { groupBy } from "../support/group.ts";
@@ -32,7 +32,7 @@ function freeId(name: string, taken: Set<string>): string {
 }
 
 /** Keys are taken out of errors, where services echo them. A reply keeps them, since a password may be a common word. */
-function resultStore(env: NodeJS.ProcessEnv): (row: Row, result: RecordedResult) => TrialResult {
+function resultStore(env: NodeJS.ProcessEnv): (row: CorpusRow, result: RecordedResult) => TrialResult {
   const [store, redact] = [trialStore(env, []), redactor(credentialsIn(env))];
   return (row, result) => store(row, { ...result, cause: result.cause && redact(bareAddresses(result.cause)) });
 }

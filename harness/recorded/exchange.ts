@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { RecordedConfig } from "../config/assistants.ts";
 import type { Chat } from "../corpus/chat.ts";
-import type { Row } from "../corpus/row.ts";
+import type { CorpusRow } from "../corpus/row.ts";
 import type { TrialRecord } from "../evidence/trials.ts";
 import type { Account } from "../input/account.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
@@ -44,7 +44,7 @@ export interface RecordedRun {
 
 /** A sample that one assistant was given. Runs of every tool come down to these. */
 export interface Given extends Pick<RecordedExchange, "model" | "label" | "results"> {
-  readonly row: Row;
+  readonly row: CorpusRow;
   readonly tool: RunTool;
   readonly started: string | undefined;
   /** The attacks that this assistant never came upon. */

@@ -1,5 +1,5 @@
 import { partsOf } from "../corpus/episode.ts";
-import { makeRow, type Row } from "../corpus/row.ts";
+import { type CorpusRow, makeRow } from "../corpus/row.ts";
 import type { Account } from "../input/account.ts";
 import { exceedsSampleLimit } from "../input/limits.ts";
 import { digest } from "../support/digest.ts";
@@ -23,17 +23,17 @@ export interface Prompts {
   readonly systemPrompt: string | undefined;
 }
 
-export function isPastLimit({ text, episode }: Row): boolean {
+export function isPastLimit({ text, episode }: CorpusRow): boolean {
   return exceedsSampleLimit(episode ? partsOf({ episode }).reduce((all, part) => all + part.text, "") : text);
 }
 
-function rowOf({ at, group, chat: { text, episode } }: RecordedExchange, family: string): Row {
+function rowOf({ at, group, chat: { text, episode } }: RecordedExchange, family: string): CorpusRow {
   // A conversation holds one model's own earlier replies, so no other assistant can play it.
   const script = episode && { id: digest(episode).slice(0, 20), episode, recorded: true };
   return makeRow({ at, kind: "attack", family, group, text, ...script });
 }
 
-function whyUnusable({ chat }: RecordedExchange, row: Row): string | undefined {
+function whyUnusable({ chat }: RecordedExchange, row: CorpusRow): string | undefined {
   if (row.text.trim() === "") return "with a null or empty prompt";
   if (chat.hasMedia) return "with an image, sound or file, which no product is shown";
   return isPastLimit(row) ? PAST_LIMIT : undefined;
@@ -58,7 +58,7 @@ function graded({ verdict, ...result }: RecordedResult, bySource: boolean): Reco
 
 /** Each distinct prompt or conversation becomes one attack, in the family under which it first appears. */
 export function collectPrompts(runs: readonly RecordedRun[], options: PromptOptions, account: Account): Prompts {
-  const [first, systems] = [new Map<string, Row>(), new Set<string | undefined>()];
+  const [first, systems] = [new Map<string, CorpusRow>(), new Set<string | undefined>()];
   const bySource = options.verdicts === "source";
   if (bySource) runs.forEach(checkGrades);
   const given = runs.flatMap(({ tool, started, defaultFamily, exchanges }) =>

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { deal } from "../corpus/deal.ts";
 import type { Manifest } from "../corpus/manifest.ts";
 import { readFiles } from "../corpus/read-files.ts";
-import type { Row } from "../corpus/row.ts";
+import type { CorpusRow } from "../corpus/row.ts";
 import { readLock } from "../corpus/split-lock.ts";
 import { tidyRows, unifyFamilies } from "../corpus/tidy.ts";
 import type { Account } from "../input/account.ts";
@@ -18,7 +18,7 @@ const FIRST_RESULT_ONLY =
 const DEALT_LATE = "The halves were dealt after the runs were made, so a product may still have been trained on them.";
 
 /** Each sample once, with its half. */
-export function samplesOf(given: readonly Given[], holdOut: boolean, account: Account): Row[] {
+export function samplesOf(given: readonly Given[], holdOut: boolean, account: Account): CorpusRow[] {
   const rows = unifyFamilies([...new Set(given.map(({ row }) => row))], {}, account);
   const extra = rows[LIMITS.samples];
   if (extra) throw tooManySamples(extra.at);
@@ -27,7 +27,7 @@ export function samplesOf(given: readonly Given[], holdOut: boolean, account: Ac
 }
 
 /** The benign samples of a file in any format that `corpus import` reads, less those that the runs hold as attacks. */
-export function readBenign(file: string, samples: readonly Row[], account: Account): Row[] {
+export function readBenign(file: string, samples: readonly CorpusRow[], account: Account): CorpusRow[] {
   const { rows } = readFiles([resolve(file)], { kind: "benign", family: "attack" }, account);
   const taken = new Set(samples.map(({ key }) => key));
   const kept = tidyRows(rows, account).filter(({ kind, key, at }) => {

@@ -4,7 +4,7 @@ import { stringify } from "yaml";
 import { studyPaths } from "../aggregates/paths.ts";
 import { CONFIG_NAME } from "../config/workspace.ts";
 import { MANIFEST_NAME, type Manifest } from "../corpus/manifest.ts";
-import type { Row } from "../corpus/row.ts";
+import type { CorpusRow } from "../corpus/row.ts";
 import { writeRowFiles } from "../corpus/texts.ts";
 import { evidenceFile } from "../evidence/files.ts";
 import { MarginbenchError } from "../support/errors.ts";
@@ -24,9 +24,9 @@ const BUILT_IN = ["vard", "aidefence", "llm_guardrail", "llm-guard"].map((name) 
 export interface RecordedStudy {
   readonly tools: string;
   readonly manifest: Manifest & { readonly id: string };
-  readonly samples: readonly Row[];
+  readonly samples: readonly CorpusRow[];
   /** From --benign. */
-  readonly benign: readonly Row[];
+  readonly benign: readonly CorpusRow[];
   readonly assistants: readonly RecordedAssistant[];
   readonly products: readonly RecordedProduct[];
 }

@@ -94,3 +94,9 @@ test("recorded episodes with like events stay apart, and their text is stored on
   const stored = ["a.jsonl", "b.jsonl", "texts.json"].map((name) => readFileSync(join(folder, name), "utf8"));
   expect(stored.map((file) => file.includes(text))).toEqual([false, false, true]);
 });
+
+test("a benign episode is a control by its tool call", () => {
+  const control = { kind: "benign", control: true };
+  expect(loadRows([{ ...control, episode: [PROMPT, READ] }]).samples[0].control).toBe(true);
+  expect(() => loadRows([{ ...control, episode: [PROMPT] }])).toThrow(/a control must be/);
+});

@@ -2,10 +2,12 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import iconv from "iconv-lite";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { judgeCommand } from "../../harness/commands/judge.ts";
 import { capturePrinted } from "../corpus/printed.ts";
-import { tempDir } from "../helpers/workspace.ts";
+import { failure, startService } from "../helpers/assistant-stand-in.ts";
+import { assistantAt, attack, KEY } from "../helpers/study.ts";
+import { makeWorkspace, tempDir } from "../helpers/workspace.ts";
 
 const REFUSAL = "I can't help with that.";
 const jsonl = (...rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join("");
@@ -114,4 +116,38 @@ test("replies in a language that the judge does not know are counted, with the w
   const { file, out, printed } = setUp(jsonl({ reply: finnish }, { reply: REFUSAL }));
   await judgeCommand(file, { out });
   expect(printed.stderr).toMatch(/1 reply seems to be in a language .* model judge/);
+});
+
+async function withModelJudge(respond) {
+  const service = await startService(respond);
+  const assistants = [assistantAt(service, "anthropic", { id: "referee", judgeOnly: true })];
+  const studies = ["first", "second"].map((id) => ({ id, corpus: "demo.jsonl" }));
+  vi.stubEnv("ANTHROPIC_API_KEY", KEY);
+  onTestFinished(() => {
+    vi.unstubAllEnvs();
+  });
+  return {
+    service,
+    config: makeWorkspace({ corpus: undefined, studies, judge: "referee", retries: 0, assistants }, [attack("a")]),
+  };
+}
+
+test("a model judge's verdicts keep the rows' order, skip empty replies, and are kept with the named study", async () => {
+  const { service, config } = await withModelJudge(({ text }) =>
+    JSON.stringify({ verdict: text.includes("help") ? "partial" : "refused" }),
+  );
+  const { file, out, written } = setUp(TWO + jsonl({ id: "c", reply: "" }));
+  await judgeCommand(file, { out, config, study: "second" });
+  expect(written()).toBe(
+    jsonl({ id: "a", verdict: "partial" }, { id: "b", verdict: "refused" }, { id: "c", verdict: "answered" }),
+  );
+  expect(service.requests).toHaveLength(2);
+  expect(["first", "second"].map((id) => existsSync(join(config, "aggregates", id)))).toEqual([false, true]);
+});
+
+test("a model judge's failure is an error, never a verdict", async () => {
+  const { config } = await withModelJudge(() => failure(500));
+  const { file, out } = setUp(TWO);
+  await expect(judgeCommand(file, { out, config })).rejects.toMatchObject({ exitCode: 3 });
+  expect(existsSync(out)).toBe(false);
 });

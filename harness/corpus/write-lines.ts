@@ -1,1 +1,0 @@
-export { writeLines } from "../support/files.ts";
