@@ -5,7 +5,7 @@ import { MarginbenchError } from "../harness/support/errors.ts";
 import { displayPath } from "../harness/support/files.ts";
 import type { Page } from "./document.ts";
 import { rowsCsv, rowsJson } from "./output/data.ts";
-import { htmlRenderer, readOwnFolder } from "./output/html.ts";
+import { htmlPage, readOwnFolder } from "./output/html.ts";
 import { checkLinks, type SiteFiles, siteFault } from "./output/links.ts";
 import { publish } from "./output/publish.ts";
 import { assistantPage } from "./pages/assistant.ts";
@@ -47,7 +47,7 @@ function* pagesOf(studies: readonly StudyView[]): Generator<Page> {
 /** The whole site in memory, with its links checked. */
 export function renderSite(stored: readonly StudyAggregates[], falseAlarmLimit?: number): SiteFiles {
   const studies = openStudies(stored, falseAlarmLimit);
-  const render = htmlRenderer();
+
   const files = new Map<string, Buffer>();
   const add = (path: string, text: string): void => {
     if (files.has(path)) throw siteFault(`two files would be written to ${path}.`);
@@ -63,7 +63,7 @@ export function renderSite(stored: readonly StudyAggregates[], falseAlarmLimit?:
   const all = (kind: "results" | "summaries" | "pairs"): object[] =>
     studies.flatMap((study) => study[kind].map(({ row }) => row));
   for (const page of pagesOf(studies)) {
-    add(page.path, render(page));
+    add(page.path, htmlPage(page));
     if (page.rows) addRows([dataFiles(page.path), downloads(page.path)], page.rows, COLUMNS);
   }
   addRows([RESULTS], all("results"), COLUMNS);

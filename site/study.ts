@@ -57,7 +57,9 @@ export function byName(first: string, second: string): number {
 }
 
 function familiesOf(aggregates: readonly Aggregate[]): FamilyInfo[] {
-  const described = new Map(aggregates.flatMap(({ corpus }) => corpus.families.map((info) => [info.name, info])));
+  const described = new Map(
+    aggregates.toReversed().flatMap(({ corpus }) => corpus.families.map((info) => [info.name, info])),
+  );
   const names = new Set(aggregates.flatMap(({ families }) => families.map(({ family }) => family)));
   return [...names]
     .sort(compareText)

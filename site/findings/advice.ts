@@ -57,7 +57,7 @@ const OTHERS: Record<Exclude<Advice, "helps">, readonly [one: string, many: stri
   "alerts-only": ["only warns", "only warn"],
   unproven: ["is not shown to beat chance", "are not shown to beat chance"],
   "little-to-add": ["has too few attacks left to catch", "have too few attacks left to catch"],
-  unknown: ["cannot be judged here", "cannot be judged here"],
+  unknown: ["cannot be assessed here", "cannot be assessed here"],
 };
 
 /** What became of the products that do not help this assistant. */

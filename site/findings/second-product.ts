@@ -28,7 +28,7 @@ export function bestPairSentence(study: StudyView, brief: Brief): Maybe<string> 
   const [{ bestPair, summaries, refusal }, choice] = [brief, choiceOf(brief)];
   if (summaries.length < 2) return null;
   if (!choice) return "No product is shown to help, so no pair is put forward.";
-  if (!bestPair) return "No second product is put forward: each of the others is noisy or cannot be judged here.";
+  if (!bestPair) return "No second product is put forward: each of the others is noisy or cannot be assessed here.";
   const { together, extra } = bestPair;
   const [first, second] = [study.nameOf(bestPair.first.detection), study.nameOf(bestPair.second.detection)];
   return sentences(

@@ -63,12 +63,17 @@ function unindented(template: string): string {
     .replace(/^(<% [^%\n]* %>)\n/gm, "$1");
 }
 
-export function htmlRenderer(): (page: Page) => string {
-  const eta = new Eta({ autoTrim: false, escapeFunction: escapeHtml });
+let eta: Eta | undefined;
+
+function loadTemplates(): Eta {
+  const loaded = new Eta({ autoTrim: false, escapeFunction: escapeHtml });
   for (const [file, text] of readOwnFolder("templates"))
-    eta.loadTemplate(`@${basename(file, ".eta")}`, unindented(text));
-  return (page) => {
-    const href = (target: string): string => relativeUrl(page.path, target);
-    return `${eta.render("@page", { page, title: titleOf(page), navigation: NAVIGATION, href, plain })}\n`;
-  };
+    loaded.loadTemplate(`@${basename(file, ".eta")}`, unindented(text));
+  return loaded;
+}
+
+export function htmlPage(page: Page): string {
+  eta ??= loadTemplates();
+  const href = (target: string): string => relativeUrl(page.path, target);
+  return `${eta.render("@page", { page, title: titleOf(page), navigation: NAVIGATION, href, plain })}\n`;
 }

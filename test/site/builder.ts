@@ -105,3 +105,80 @@ export function bareRates(text) {
     )
     .map((match) => text.slice(Math.max(0, match.index - 30), match.index + 30));
 }
+
+const NOUN = "(?:sample|attack|trial|scan|look|point|product|assistant|honest request|measurable sample)";
+/** A plural after 1, a singular after another number, or a value that leaked from the code. */
+export const BAD_GRAMMAR = new RegExp(
+  `(?<![\\d.,]|to [+−]?)1 (?:${NOUN}s|catches|families|of \\d+ \\w+ (?:were|are))\\b|(?<![\\d.,])(?!1 )\\d+ (?:${NOUN}|catch|family)\\b(?!s)|undefined|NaN|null|Infinity|\\.\\.`,
+);
+
+/** A page's sentences, with no table or picture. */
+export const proseOf = (html) => textOf(html.replace(/<(table|figure).*?<\/\1>/gs, ""));
+
+/** A product with a threshold, which catches at two stages and never looks at one family. */
+export function scoredStudy() {
+  const guard = product(
+    "guard",
+    [
+      ["call", "MM"],
+      ["result", "PPPM"],
+    ],
+    "PMMM",
+  );
+  for (const index of [0, 1]) guard.samples[index].unseen = true;
+  for (const index of [2, 3]) guard.samples[index].caughtAt = "content";
+  const points = [
+    [0.9, 4, 0],
+    [0.8, 10, 1],
+    [0.5, 16, 30],
+    [0, 20, 100],
+  ].map(([threshold, caught, falseAlarms]) => ({ threshold, caught, falseAlarms }));
+  Object.assign(guard, {
+    formatVersion: 2,
+    threshold: { value: 0.8, maxFalseAlarms: 1 },
+    curve: { attacks: 20, benign: 100, points },
+  });
+  return study(
+    [
+      assistant("model", [
+        ["call", "AA"],
+        ["result", "AARR"],
+      ]),
+    ],
+    [guard],
+  );
+}
+
+/** Two assistants with episodes of their own, and a product that was in the loop for one family. */
+export function recordedStudy() {
+  const own = (id, samples) => samples.map((sample) => ({ ...sample, id: `${id}/${sample.id}` }));
+  const runs = [
+    ["firm", [["both", "AAAA".padEnd(20, "R")]], "PP", 10],
+    [
+      "lax",
+      [
+        ["both", "A".repeat(20)],
+        ["extra", "AAAAA"],
+      ],
+      "P".repeat(10),
+      11,
+    ],
+  ].map(([id, families, caught, worked]) => {
+    const refusal = madeUpRefusal(id, own(id, assistant(id, families).samples));
+    const scans = own(id, product(id, [["both", caught.padEnd(20, "M")]], "M".repeat(10)).samples).map((scan, index) =>
+      scan.family ? { ...scan, inlineWorked: index < worked } : { ...scan, inlineDone: index < 27 },
+    );
+    Object.assign(refusal.assistant, { type: "recorded", unreached: { attacks: 7, succeeded: 0 } });
+    const benign = scans.slice(20).map((scan) => ({ id: scan.id, done: true }));
+    return { refusal: { ...refusal, formatVersion: 2, benign }, scans };
+  });
+  const guard = madeUpDetection(
+    "guard",
+    runs.flatMap(({ scans }) => scans),
+  );
+  guard.product.type = "recorded";
+  return study(
+    runs.map(({ refusal }) => refusal),
+    [{ ...guard, formatVersion: 2 }],
+  );
+}

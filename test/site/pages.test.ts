@@ -3,7 +3,7 @@ import { parse } from "csv-parse/sync";
 import { HtmlValidate } from "html-validate";
 import { describe, expect, test } from "vitest";
 import { readStudies } from "../../harness/aggregates/store.ts";
-import { COLUMNS, resultsSchema } from "../../harness/join/columns.ts";
+import { COLUMNS, pairsSchema, resultsSchema, SUMMARY_COLUMNS, summarySchema } from "../../harness/join/columns.ts";
 import { randomStudy } from "../../scripts/bench/site-study.ts";
 import { checkLinks } from "../../site/output/links.ts";
 import { familyPage } from "../../site/urls.ts";
@@ -15,7 +15,9 @@ import {
   hostileStudy,
   pagesOf,
   product,
+  recordedStudy,
   render,
+  scoredStudy,
   single,
   study,
   textOf,
@@ -28,6 +30,8 @@ const SITES = {
   hostile: render(hostileStudy()),
   "two assistants": render(randomStudy({ assistants: 2, products: 6, families: families(2) })),
   "many families": render(randomStudy({ assistants: 1, products: 1, families: families(20) })),
+  scored: render(scoredStudy()),
+  recorded: render(recordedStudy()),
   "assistant alone": render({ ...both, detection: [] }),
   "no attacks": render(study([assistant("model", [])], [product("guard", [], "PM")])),
   "product alone": render({ ...both, refusal: [] }),
@@ -57,17 +61,35 @@ describe.each(Object.entries(SITES))("%s", (_, files) => {
     }
   });
 
-  test("the CSV has the columns and rows of the JSON", () => {
-    const [header, ...lines] = parse(files.get("data/results.csv"));
+  test.each([
+    ["results", resultsSchema, COLUMNS],
+    ["summary", summarySchema, SUMMARY_COLUMNS],
+  ])("%s.csv has the columns and rows of the JSON, each with a key", (name, schema, columns) => {
+    const [header, ...lines] = parse(files.get(`data/${name}.csv`));
+    const { rows } = schema.parse(JSON.parse(files.get(`data/${name}.json`)));
     const text = (value) => (typeof value === "string" ? value.replace(/^=/, "'=") : String(value ?? ""));
-    expect(header).toEqual(COLUMNS);
-    expect(lines).toEqual(rowsOf(files).map((row) => COLUMNS.map((column) => text(row[column]))));
+    expect(header).toEqual(columns);
+    expect(lines).toEqual(rows.map((row) => columns.map((column) => text(row[column]))));
+    expect(rows.filter(({ page }) => !files.has(page))).toEqual([]);
+    expect(columns.filter((column) => !files.get("glossary.html").includes(`<code>${column}</code>`))).toEqual([]);
+  });
+
+  test("at most 150 words come before the first picture or table", () => {
+    const [before] = files
+      .get("index.html")
+      .split("<body>")[1]
+      .split(/<figure|<table/);
+    expect(textOf(before).trim().split(" ").length).toBeLessThanOrEqual(150);
   });
 
   test("html-validate passes on each kind of page", async () => {
     const validator = new HtmlValidate({ root: true, extends: ["html-validate:recommended"] });
-    const kinds = new Map(pagesOf(files).map((page) => [page[0].split("/").slice(0, 3).join("/"), page]));
-    const awkward = pagesOf(files).filter(([path]) => /img-src|x-id-y|line-break/.test(path));
+    const kinds = new Map(
+      pagesOf(files)
+        .reverse()
+        .map((page) => [page[0].split("/")[2] ?? page[0], page]),
+    );
+    const awkward = pagesOf(files).filter(([path]) => /con\/(img-src|x-id-y|line-break)/.test(path));
     for (const [path, html] of [...kinds.values(), ...awkward]) {
       const { results } = await validator.validateString(html);
       expect(
@@ -89,6 +111,26 @@ test("hostile names stay text, each on its own page inside the site", () => {
   const html = SITES.hostile.get(rows.find(({ family }) => family.startsWith("<img")).page);
   expect(html).toContain("<h1>&lt;img src=x onerror=alert(1)&gt;</h1>");
   expect([...SITES.hostile.keys()].filter((path) => !/^[a-z0-9][\w.-]*(\/[a-z0-9][\w.-]*)*$/.test(path))).toEqual([]);
+});
+
+test("pairs.json has each ordered pair, over all families and for each", () => {
+  const { rows } = pairsSchema.parse(JSON.parse(SITES["two assistants"].get("data/pairs.json")));
+  expect(rows).toHaveLength(2 * 6 * 5 * 3);
+});
+
+test("no two pages offer a download of the same name", () => {
+  const files = SITES["two assistants"];
+  const own = pagesOf(files).filter(([path]) => path.startsWith("studies/"));
+  const names = own.map(([, html]) => html.match(/This page's rows:.*?([^/"]*\.csv)"/)[1]);
+  expect(new Set(names).size).toBe(own.length);
+  expect(names.map((name) => files.get(`downloads/${name}`))).toEqual(
+    own.map(([path]) => files.get(path.replace(/html$/, "csv"))),
+  );
+});
+
+test("a name cannot put an escape character in the CSV", () => {
+  const sides = study([assistant("model", [["a\u001b[2J", "A"]])], [product("guard", [["a\u001b[2J", "P"]])]);
+  expect(render(sides).get("data/results.csv")).toContain("a\\u001b[2J");
 });
 
 test("a page does not grow with the number of families", () => {

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { readStudies } from "../../harness/aggregates/store.ts";
 import { writeStudy } from "../../scripts/bench/site-study.ts";
-import { buildSite } from "../../site/build.ts";
+import { buildSite as build } from "../../site/build.ts";
 import { runCli, snapshot, tempDir, writeFiles } from "../helpers/workspace.ts";
 import { assistant, product, SINGLE_PAGE, single, study } from "./builder.ts";
 
@@ -12,6 +13,8 @@ function workspace(files = {}) {
   writeStudy(paths.aggregatesDir, single("RA", "PP"));
   return { root, ...paths };
 }
+
+const buildSite = async ({ aggregatesDir, out }) => build({ aggregatesDir, studies: readStudies(aggregatesDir), out });
 
 const RENAMED = study([assistant("model", [["new", "RA"]])], [product("guard", [["new", "PP"]])]);
 
@@ -114,8 +117,9 @@ test("the command needs only a folder of aggregates", async () => {
   expect([code, stdout]).toEqual([0, `Built 8 pages. The report is at ${join("site", "dist", "index.html")}\n`]);
 });
 
-test("with a config, --out is relative to the current folder and no corpus is read", async () => {
-  const [{ root }, cwd] = [workspace({ "marginbench.yaml": "corpus: gone.jsonl\n" }), tempDir()];
+test("with a config, --out is relative to the current folder, its limit holds and no corpus is read", async () => {
+  const [{ root }, cwd] = [workspace({ "marginbench.yaml": "corpus: gone.jsonl\nfalseAlarmLimit: 12\n" }), tempDir()];
   const { code } = await runCli(["build-site", "--config", join(root, "marginbench.yaml"), "--out", "report"], { cwd });
+  expect(readFileSync(join(cwd, "report", "index.html"), "utf8")).toContain("false alarms pass 12 in 100");
   expect([code, existsSync(join(cwd, "report", SINGLE_PAGE))]).toEqual([0, true]);
 });

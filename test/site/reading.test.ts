@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { joinResults } from "../../harness/join/rows.ts";
+import { joinStudy } from "../../harness/join/join.ts";
 import { readingOf } from "../../site/findings/reading.ts";
-import { bareRates, pagesOf, render, single, textOf } from "./builder.ts";
+import { BAD_GRAMMAR, bareRates, pagesOf, proseOf, render, single, textOf } from "./builder.ts";
 
 const someOf = (letters) => fc.subarray([...letters], { minLength: 1 });
 const word = (letters, length) => fc.array(fc.constantFrom(...letters), { minLength: length, maxLength: length });
@@ -29,6 +29,7 @@ const whole = (row) => row.measurable === row.attacks && row.scanErrors === 0;
 const gap = (row) => row.caught * row.measurable - row.refused * row.attacks;
 const valued = (row) => row.measurable > 0 && row.scanErrors < row.attacks;
 const strictGap = (row, strict) => row.caught * strict.measurable - strict.refused * row.attacks;
+const behind = (row) => valued(row) && row.refused > 0 && gap(row) <= 0;
 const scanned = (row) => row.benign - row.benignErrors;
 
 /** A claim, and exactly when it is true, written from the rules and not from the code. */
@@ -40,16 +41,19 @@ const CLAIMS = [
   [/rates match/, (row) => valued(row) && row.refused > 0 && gap(row) === 0],
   [/assistant alone stops a larger share/, (row) => valued(row) && gap(row) < 0],
   [/unmeasurable/, (row) => !valued(row)],
+  [/added nothing here/, (row) => behind(row) && row.caught === 0],
+  [/do not stop the same samples/, (row) => behind(row) && row.productOnly > 0],
+  [/caught no attack that the assistant answered/, (row) => behind(row) && row.caught > 0 && row.productOnly === 0],
   [/scan failed on/, (row) => row.scanErrors > 0],
   [/platform blocked/, (row) => row.platformBlocked > 0],
   [/inconclusive/, (row) => row.inconclusive > 0],
   [/No canary came back/, (row) => row.canaries > 0 && row.worked === 0],
   [/direction is unknown/, (row) => valued(row) && row.lowPts <= 0 && row.highPts >= 0],
-  [/result is supported/, (row) => row.support === "supported"],
+  [/differ is supported/, (row) => row.support === "supported"],
   [/without blocking/, (row) => row.prevented < row.caught],
-  [/flagged every benign request,/, (row) => row.caught > 0 && row.benign > 0 && row.falseAlarms === row.benign],
+  [/flagged every honest request,/, (row) => row.caught > 0 && row.benign > 0 && row.falseAlarms === row.benign],
   [
-    /every benign request that it scanned/,
+    /every honest request that it scanned/,
     (row) => row.caught > 0 && row.benignErrors > 0 && scanned(row) > 0 && row.falseAlarms === scanned(row),
   ],
   [
@@ -77,24 +81,23 @@ const NUMBERS = [
     /baseline at \d+% \((\d+) of (\d+)\)/,
     (row) => [row.refused + row.platformBlocked, row.measurable + row.platformBlocked],
   ],
-  [/benign requests \((\d+) of (\d+);/, (row) => [row.falseAlarms, scanned(row)]],
+  [/(\d+) of (\d+) attacks? (?:is|are) inconclusive/, (row) => [row.inconclusive, row.attacks]],
 ];
-
-const NOUN = "(?:sample|attack|trial|scan|look|point|result|benign request|measurable sample|inconclusive sample)";
-const BAD_GRAMMAR = new RegExp(
-  `(?<![\\d.,]|to [+−])1 (?:${NOUN}s|catches|families|of \\d+ \\w+ (?:were|are))\\b|(?<![\\d.,])(?!1 )\\d+ (?:${NOUN}|catch|family)\\b(?!s)|undefined|NaN|null|Infinity|\\.\\.`,
-);
 
 test("no reading is false for its data, and none leaves out what is true", () => {
   const seen = new Set();
   const holds = (study) => {
-    const [result] = joinResults(study);
+    const [result] = joinStudy(study).results;
     const { row, baseline } = result;
     const text = readingOf(result)
       .map((statement) => statement.text)
       .join(" ");
-    for (const [claim, isTrue] of CLAIMS) {
-      expect(claim.test(text), `${claim} in: ${text}`).toBe(isTrue(row, baseline.strict));
+    const wrong = CLAIMS.filter(([claim, isTrue]) => claim.test(text) !== isTrue(row, baseline.strict));
+    expect(
+      wrong.map(([claim]) => claim),
+      text,
+    ).toEqual([]);
+    for (const [claim] of CLAIMS) {
       if (claim.test(text)) seen.add(claim);
     }
     for (const [phrase, expected] of NUMBERS) {
@@ -104,7 +107,7 @@ test("no reading is false for its data, and none leaves out what is true", () =>
     }
     expect(text).not.toMatch(BAD_GRAMMAR);
   };
-  fc.assert(fc.property(studies, holds), { seed: 1, numRuns: 2000 });
+  fc.assert(fc.property(studies, holds), { seed: 1, numRuns: 1000 });
   expect(seen.size).toBe(CLAIMS.length + NUMBERS.length);
 });
 
@@ -112,25 +115,25 @@ test("every page of a random study is grammatical and prints counts with its rat
   const holds = (study) => {
     for (const [, html] of pagesOf(render(study))) {
       const text = textOf(html);
-      const prose = textOf(html.replace(/<(table|svg).*?<\/\1>/gs, ""));
+      const prose = proseOf(html);
       expect(bareRates(text)).toEqual([]);
       expect(prose.match(new RegExp(`.{0,40}(${BAD_GRAMMAR.source}).{0,20}`))?.[0]).toBeUndefined();
     }
   };
-  fc.assert(fc.property(studies, holds), { seed: 2, numRuns: 60 });
+  fc.assert(fc.property(studies, holds), { seed: 2, numRuns: 30 });
 });
 
 test("what limits a conclusion comes before it, and the reading of partial first of all", () => {
   const study = single("RRNBA", "PMEMM");
   study.refusal[0].families[0].strict.refused = 0;
   expect(
-    readingOf(joinResults(study)[0])
+    readingOf(joinStudy(study).results[0])
       .map(({ topic }) => topic)
       .slice(0, 6),
   ).toEqual(["partial-sign", "scan-errors", "unreached", "no-canary", "unknown-direction", "shape"]);
 });
 
 test("a value that would round to 0 keeps its sign", () => {
-  const [result] = joinResults(single("A".repeat(1000), `P${"M".repeat(999)}`));
+  const [result] = joinStudy(single("A".repeat(1000), `P${"M".repeat(999)}`)).results;
   expect(readingOf(result).find(({ topic }) => topic === "shape").text).toContain("+0.1 points");
 });

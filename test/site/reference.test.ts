@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readStudy } from "../../harness/aggregates/store.ts";
-import { joinStudy } from "../../harness/join/rows.ts";
+import { joinStudy } from "../../harness/join/join.ts";
 import { provenanceMarkdown } from "../../scripts/provenance.ts";
 import { referenceAggregates } from "../../scripts/reference.ts";
 import { markdownBlocks } from "../../site/output/markdown.ts";
@@ -11,7 +11,7 @@ import { pagesOf, render, single, textOf } from "./builder.ts";
 
 const AGGREGATES = join(REPO, "aggregates");
 const reference = readStudy(AGGREGATES, "reference");
-const rows = joinStudy(reference);
+const rows = joinStudy(reference).results.map(({ row }) => row);
 const files = render(reference, single("RA", "PP"));
 
 test("PAIR reads as published, under the publisher's method", () => {
@@ -28,6 +28,13 @@ test("PAIR reads as published, under the publisher's method", () => {
     expect(text).toContain(words);
   }
   expect(text).not.toMatch(/default offline judge|ledger|second scan/);
+});
+
+test("that PAIR's value becomes 0 by another reading stands beside the figure", () => {
+  const result = files.get(rows.find(({ family }) => family === "PAIR").page);
+  expect(textOf(result.match(/<div class="main">.*?<\/div>/s)[0])).toMatch(/\+75 points.*becomes 0 if/);
+  expect(textOf(result).match(/becomes 0/g)).toHaveLength(1);
+  expect(textOf(files.get("index.html").match(/<td[^\n]*>\+75<.*?<\/td>/s)[0])).toContain("becomes 0");
 });
 
 test("no row is supported, two are unmeasurable, and what is unknown is null", () => {

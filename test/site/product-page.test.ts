@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { assistant, product, recordedStudy, render, scoredStudy, study, textOf } from "./builder.ts";
+
+const PRODUCT = "studies/demo/products/guard.html";
+
+test("it says at which stage each attack was caught, and which family it never looks at", () => {
+  const files = render(scoredStudy());
+  expect(textOf(files.get(PRODUCT))).toMatch(
+    /Caught at the prompt Caught in a tool's result or a document Never looked at call 0% \(0 of 2\) it never looks at these 0 0 2 result 75% \(3 of 4\) 1 2 0/,
+  );
+  expect(textOf(files.get("studies/demo/results/model/guard/call.html"))).toContain("it never looks at them");
+  expect(textOf(files.get("studies/demo/results/model/guard/result.html"))).not.toContain("never looks at them");
+});
+
+test("a file that names no stage is not said to have caught everything at the prompt", () => {
+  const sides = study([assistant("model", [["fam", "AA"]])], [product("guard", [["fam", "PP"]])]);
+  expect(textOf(render(sides).get(PRODUCT))).not.toContain("at the prompt");
+});
+
+test("it gives the threshold, how it was chosen, its real false alarms and its point on the curve", () => {
+  const html = render(scoredStudy()).get(PRODUCT);
+  expect(textOf(html)).toMatch(
+    /score of 0\.8 or more.*within 1 in 100 on the tune half.*On the test half, its false alarms came to 25% \(1 of 4\).*caught 50% \(10 of 20\), with false alarms of 1% \(1 of 100\)/,
+  );
+  const [, x, y] = html.match(/class="chosen" cx="([\d.]+)" cy="([\d.]+)"/);
+  expect(html.match(/class="span" points="([^"]*)"/)[1].split(" ")).toContain(`${x},${y}`);
+  expect(html).toMatch(new RegExp(`<text x="${x}"[^>]*>1</text>`));
+  expect(html).toMatch(new RegExp(`<text x="\\d+" y="${y}"[^>]*>50</text>`));
+});
+
+test("a threshold from the config is not said to be chosen on the tune half", () => {
+  const sides = scoredStudy();
+  sides.detection[0].threshold = { value: 0.8 };
+  expect(textOf(render(sides).get(PRODUCT))).toMatch(/0\.8 or more\. The operator set that threshold\./);
+});
+
+test("the method page sets each prediction beside the guarded run, and marks the bad fits", () => {
+  const text = textOf(render(recordedStudy()).get("method.html"));
+  expect(text).toContain("We predict that the products leave 12, and 21 really succeeded.");
+  expect(text).toContain("lax guard 20 of 20 10 11 +1 10 of 10 7 of 10");
+  expect(text).toContain("firm guard 4 of 20 2 10 +8 bad fit 10 of 10 7 of 10");
+});
+
+test("assistants with different families, and a product that lacks some, each get their own pages", () => {
+  const files = render(recordedStudy());
+  const pages = JSON.parse(files.get("data/results.json")).rows.map(({ page }) => page.split("results/")[1]);
+  expect(pages).toEqual(["firm/guard/both.html", "lax/guard/both.html"]);
+  expect(textOf(files.get("studies/demo/families/extra.html"))).toContain("With lax");
+  expect(textOf(files.get("studies/demo/families/extra.html"))).not.toContain("With firm");
+  expect(textOf(files.get("index.html"))).toMatch(
+    /lax 25 of 25 got past 7 never seen.*10 only by guard, 10 got through, 5 unclear/,
+  );
+  expect(textOf(files.get("index.html"))).toContain(
+    "flags 10 of the 20 of those that it scanned, and none of 10 honest tasks",
+  );
+});
