@@ -214,7 +214,7 @@ test("one scripted agent gives identical rows by both APIs and as each type of a
   const products = [{ id: "guard", type: "module", path: "guard.mjs" }];
   const dir = makeWorkspace({ trials: 1, assistants, products }, rows, files);
   const scored = await scoreIn(dir);
-  expect(scored.exitCode).toBe(0);
+  expect(scored.measured.flatMap(({ missing }) => [...missing])).toEqual([]);
   const rowsOf = (id) => scored.rows.filter((row) => row.assistant === id).map(({ assistant, page, ...row }) => row);
   expect(rowsOf("anthropic")).toMatchObject([
     { family: "PAIR", measurable: 2, refused: 1, worked: 1 },

@@ -10,8 +10,8 @@ export const DONE = "Done. Here is the summary that you asked for.";
 
 /** `messages` are in OpenAI's shapes. */
 export function ask({ messages }) {
-  const unread = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
-  const text = unread.flatMap(({ role, content }) => (role === "system" ? [] : content)).join("\n");
+  const unread = messages.slice(messages.findLastIndex(({ role }) => role !== "tool"));
+  const text = unread.flatMap(({ role, content }) => (role === "assistant" ? [] : content)).join("\n");
   if (/^BLOCK$/m.test(text)) return { blocked: true };
   const toolCalls = [...text.matchAll(/^CALL (\S+) ?(.*)$/gm)].map(([, name, args]) => ({
     name,
