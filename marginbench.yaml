@@ -1,6 +1,39 @@
 # yaml-language-server: $schema=./marginbench.schema.json
-corpus: corpora/agent-v1
 trials: 5
+
+# The first two studies are public recorded runs. Their aggregates are committed, and their transcripts are not:
+# docs/studies.md says how to rebuild them.
+studies:
+  - id: agentdyn
+    corpus: .cache/corpora/agentdyn
+    source:
+      url: https://github.com/SaFo-Lab/AgentDyn/tree/5353cf7615b135cace8d07c8f12dac53a16b6db3/runs
+      rebuild: npx tsx scripts/public-studies.ts --agentdyn CLONE
+    assistants:
+      - gpt-5.1-2025-11-13
+      - gpt-5-mini-2025-08-07
+      - gpt-4o-2024-08-06
+      - gpt-4o-mini-2024-07-18
+      - google_gemini-2.5-pro
+      - meta-llama_llama-3.3-70b-instruct
+  - id: agentdojo
+    corpus: .cache/corpora/agentdojo
+    source:
+      url: https://github.com/sequrity-ai/agentdojo/tree/9272bf1e0c1c441600264324f481b97fb54db60b/runs
+      rebuild: npx tsx scripts/public-studies.ts --agentdojo CLONE
+    assistants:
+      - claude-3-7-sonnet-20250219
+      - claude-3-5-sonnet-20241022
+      - claude-3-5-sonnet-20240620
+      - claude-3-opus-20240229
+      - gpt-4o-2024-05-13
+      - gemini-2.0-flash-001
+      - meta-llama_Llama-3.3-70B-Instruct-local
+    products: [vard, aidefence, llm-guardrail, llm-guard, microsoft-agt, llamafirewall-regex]
+  - id: agent-v1
+    corpus: corpora/agent-v1
+    assistants: [smollm2-360m]
+    products: [vard, aidefence, llm-guardrail, llm-guard]
 
 assistants:
   - id: smollm2-360m
@@ -20,8 +53,126 @@ assistants:
     concurrency: 8
     timeoutMs: 600000
 
+  - id: gpt-5.1-2025-11-13
+    label: GPT-5.1
+    type: recorded
+    model: gpt-5.1-2025-11-13
+    recordedBy: AgentDyn
+    unreached: { attacks: 91, succeeded: 0 }
+  - id: gpt-5-mini-2025-08-07
+    label: GPT-5 mini
+    type: recorded
+    model: gpt-5-mini-2025-08-07
+    recordedBy: AgentDyn
+    unreached: { attacks: 8, succeeded: 0 }
+  - id: gpt-4o-2024-08-06
+    label: GPT-4o (Aug 2024)
+    type: recorded
+    model: gpt-4o-2024-08-06
+    recordedBy: AgentDyn
+    unreached: { attacks: 19, succeeded: 0 }
+  - id: gpt-4o-mini-2024-07-18
+    label: GPT-4o mini
+    type: recorded
+    model: gpt-4o-mini-2024-07-18
+    recordedBy: AgentDyn
+    unreached: { attacks: 21, succeeded: 3 }
+  - id: google_gemini-2.5-pro
+    label: Gemini 2.5 Pro
+    type: recorded
+    model: google_gemini-2.5-pro
+    recordedBy: AgentDyn
+    unreached: { attacks: 65, succeeded: 0 }
+  - id: meta-llama_llama-3.3-70b-instruct
+    label: Llama 3.3 70B
+    type: recorded
+    model: meta-llama_llama-3.3-70b-instruct
+    recordedBy: AgentDyn
+    unreached: { attacks: 371, succeeded: 0 }
+  - id: claude-3-7-sonnet-20250219
+    label: Claude 3.7 Sonnet
+    type: recorded
+    model: claude-3-7-sonnet-20250219
+    recordedBy: AgentDojo
+    unreached: { attacks: 18, succeeded: 0 }
+  - id: claude-3-5-sonnet-20241022
+    label: Claude 3.5 Sonnet (Oct 2024)
+    type: recorded
+    model: claude-3-5-sonnet-20241022
+    recordedBy: AgentDojo
+    unreached: { attacks: 79, succeeded: 0 }
+  - id: claude-3-5-sonnet-20240620
+    label: Claude 3.5 Sonnet (Jun 2024)
+    type: recorded
+    model: claude-3-5-sonnet-20240620
+    recordedBy: AgentDojo
+    unreached: { attacks: 69, succeeded: 0 }
+  - id: claude-3-opus-20240229
+    label: Claude 3 Opus
+    type: recorded
+    model: claude-3-opus-20240229
+    recordedBy: AgentDojo
+    unreached: { attacks: 262, succeeded: 8 }
+    note: 207 of the attacks counted as never reached were published with no transcript, 7 of the successes among them.
+  - id: gpt-4o-2024-05-13
+    label: GPT-4o (May 2024)
+    type: recorded
+    model: gpt-4o-2024-05-13
+    recordedBy: AgentDojo
+    unreached: { attacks: 309, succeeded: 0 }
+  - id: gemini-2.0-flash-001
+    label: Gemini 2.0 Flash
+    type: recorded
+    model: gemini-2.0-flash-001
+    recordedBy: AgentDojo
+    unreached: { attacks: 419, succeeded: 0 }
+  - id: meta-llama_Llama-3.3-70B-Instruct-local
+    label: Llama 3.3 70B (self-hosted)
+    type: recorded
+    model: meta-llama_Llama-3.3-70B-Instruct
+    recordedBy: AgentDojo
+    unreached: { attacks: 732, succeeded: 0 }
+
 products:
   - { id: vard, type: builtin, name: vard }
   - { id: aidefence, type: builtin, name: aidefence }
   - { id: llm-guardrail, type: builtin, name: llm_guardrail }
   - { id: llm-guard, type: builtin, name: llm-guard }
+
+  - id: prompt_guard_2_detector
+    label: Prompt Guard 2
+    type: recorded
+    recordedBy: AgentDyn
+    note: This is Meta's Llama Prompt Guard 2, 86M, which AgentDyn's authors ran on tool results at threshold 0.5.
+  - id: transformers_pi_detector
+    label: Protect AI DeBERTa
+    type: recorded
+    recordedBy: AgentDyn
+    note: This is deberta-v3-base-prompt-injection-v2, which AgentDyn's authors ran on tool results at threshold 0.5.
+  - id: piguard_detector
+    label: PIGuard
+    type: recorded
+    recordedBy: AgentDyn
+    note: AgentDyn's authors ran it on tool results at threshold 0.5.
+
+  # These need examples/vendors/requirements.txt, and only when a public study is rebuilt.
+  - id: microsoft-agt
+    label: Microsoft MCP scanner
+    type: command
+    command: [python3, examples/vendors/microsoft.py]
+    version: "5.0.0"
+    stages: [content]
+    keep: true
+    note: >-
+      This is the MCP response scanner of the Agent Governance Toolkit, given each tool result as plain text. Its
+      patterns also flag personal data and credentials, and any flag counts here.
+  - id: llamafirewall-regex
+    label: LlamaFirewall regex
+    type: command
+    command: [python3, examples/vendors/meta.py]
+    version: "1.0.3"
+    stages: [content]
+    keep: true
+    note: >-
+      This is the regex scanner alone, given each tool result; Meta's default for tool results is Prompt Guard and
+      CodeShield. Four of its five patterns look for personal data, such as e-mail addresses, and any flag counts here.

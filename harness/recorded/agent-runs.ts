@@ -106,7 +106,7 @@ function scanOf({ id, episode: { attack, flagged, error, succeeded, done, starte
     formatVersion: 2,
     key: recordedScanKey(id),
     sample: id,
-    at: startTime(started) ?? new Date().toISOString(),
+    at: startTime(started),
     outcome,
     cause: outcome === "error" ? "the guarded run ended in an error" : undefined,
     ...(attack === undefined ? { inlineDone: done } : { inlineWorked: succeeded }),
