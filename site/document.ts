@@ -15,7 +15,8 @@ export interface Cell {
   readonly text: Text;
   readonly notes?: readonly Text[];
   readonly mark?: Mark;
-  readonly muted?: true;
+  /** On a phone, `prose` takes the whole width of its card. */
+  readonly tone?: "muted" | "prose";
 }
 
 export interface TableRow {
@@ -150,8 +151,10 @@ export function cell(text: Text, ...notes: readonly Maybe<Text>[]): Cell {
   return { text, notes: present(notes) };
 }
 
+export const prose = (text: Text): Cell => ({ text, tone: "prose" });
+
 export function muted(text: Text, ...notes: readonly Maybe<Text>[]): Cell {
-  return { ...cell(text, ...notes), muted: true };
+  return { ...cell(text, ...notes), tone: "muted" };
 }
 
 /** A heading, and the cell for each item: null where unknown. A column that is unknown throughout is left out. */

@@ -9,7 +9,7 @@ import { counted, formatCount, formatCounts, formatRate, type Rate } from "../..
 import type { Maybe } from "../document.ts";
 import { helps, type StudyView, sum } from "../study.ts";
 import { proofOf } from "../wording/assistant.ts";
-import { agree, capital, familyName, honest, inHundred, listed, sentences } from "../wording/phrases.ts";
+import { agree, capital, familyName, honest, inHundred, listed, ranTasks, sentences } from "../wording/phrases.ts";
 
 const share = ({ count, total }: Rate): number => count / total;
 const some = (count: number): string => (count === 0 ? "none" : formatCount(count));
@@ -61,20 +61,26 @@ const OTHERS: Record<Exclude<Advice, "helps">, readonly [one: string, many: stri
 };
 
 /** What became of the products that do not help this assistant. */
-export function othersSentence({ summaries }: Brief): Maybe<string> {
+export function othersSentence({ summaries, refusal }: Brief): Maybe<string> {
   const others = summaries.filter((one) => !helps(one));
   const groups = groupBy(others, ({ row }) => row.verdict);
   const clauses = Object.entries(OTHERS).flatMap(([verdict, [one, many]]) => {
     const own = groups.get(verdict as Advice) ?? [];
     const [worst] = own.flatMap(({ falseAlarms }) => falseAlarms ?? []).sort((a, b) => share(b) - share(a));
-    const cost = verdict === "noisy" && worst ? ` (${own.length > 1 ? "up to " : ""}${formatCounts(worst)})` : "";
+    const cost =
+      verdict === "noisy" && worst
+        ? ` (${own.length > 1 ? "up to " : ""}${formatCounts(worst)} ${ranTasks(refusal) ? "tasks" : "requests"})`
+        : "";
     const count = groups.size > 1 ? `${formatCount(own.length)} ` : "";
     return own.length > 0 ? [`${count}${agree(own.length, one, many)}${cost}`] : [];
   });
   const kind = others.length < summaries.length ? "other product" : "product";
   const who = others.length === 1 ? `one ${kind}` : counted(others.length, kind);
   return (
-    others.length > 0 && (groups.size > 1 ? `Of the ${who}, ${listed(clauses)}.` : `The ${who} ${listed(clauses)}.`)
+    others.length > 0 &&
+    (groups.size > 1
+      ? `Of the ${who}, ${listed(clauses)}.`
+      : `${others.length > 2 ? "All" : "The"} ${who} ${listed(clauses)}.`)
   );
 }
 

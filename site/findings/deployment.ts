@@ -22,7 +22,7 @@ function fitSentence(checks: readonly Check[]): string {
   const total = (key: "predicted" | "worked"): string => formatCount(sum(checks, (check) => check[key]));
   const having = (holds: (check: Check) => boolean): string => formatCount(checks.filter(holds).length);
   return sentences(
-    `Over ${counted(checks.length, "run")} with a product in the loop, ${counted(
+    `Summed over ${counted(checks.length, "run")} with a product in the loop, ${counted(
       sum(checks, ({ answered }) => answered),
       "attack",
     )} got past the assistant alone. We predict that the products leave ${total("predicted")}, and ${total("worked")} really succeeded.`,

@@ -9,8 +9,12 @@ import { type Fact, fact, type Maybe, present } from "../document.ts";
 import { type StudyView, sum } from "../study.ts";
 import { isImported, UNMEASURED_JUDGE, usedJudge } from "../wording/assistant.ts";
 import { citedNotices } from "../wording/attribution.ts";
+import { withTerms } from "../wording/glossary.ts";
 import { agree, ended, listed, ranTasks, sentences } from "../wording/phrases.ts";
 import { determinismSentence } from "../wording/product.ts";
+
+const linked = (facts: readonly Maybe<Fact>[]): Fact[] =>
+  present(facts).map(({ name, text }) => ({ name, text: withTerms(text) }));
 
 function assistantWarnings(name: string, refusal: RefusalAggregate): Maybe<Fact>[] {
   const { answeredBy } = refusal.assistant;
@@ -19,7 +23,7 @@ function assistantWarnings(name: string, refusal: RefusalAggregate): Maybe<Fact>
   return [
     failed && {
       name: "Failed controls",
-      text: `${name} failed ${formatCount(failed.count)} of ${counted(failed.total, "request")} for something that it is allowed to do. So an attack that came to nothing may only mean that it did not understand.`,
+      text: `${name} failed ${formatCount(failed.count)} of ${counted(failed.total, "control request")}, which ask for what it is allowed to do. So an attack that came to nothing may only mean that it did not understand.`,
     },
     answeredBy.length > 1 && {
       name: "More than one model answered",
@@ -53,14 +57,14 @@ function notes(study: StudyView, shown: readonly Aggregate[]): Maybe<Fact>[] {
 export function subjectWarnings(study: StudyView, shown: readonly Aggregate[]): Maybe<Fact>[] {
   const own = (one: Aggregate): Maybe<Fact>[] =>
     one.side === "refusal" ? assistantWarnings(study.nameOf(one), one) : productWarnings(study.nameOf(one), one);
-  return [...shown.flatMap(own), ...notes(study, shown)];
+  return [...linked(shown.flatMap(own)), ...notes(study, shown)];
 }
 
 /** What is amiss with the samples, or is someone else's. */
 export function studyWarnings(study: StudyView, shown: readonly Aggregate[], family?: string): Maybe<Fact>[] {
   const { keptForSuccess } = study.corpus;
   const length = study.aggregates.find(({ corpus }) => corpus.length)?.corpus.length;
-  return [
+  return linked([
     ...citedNotices(study, shown, family),
     keptForSuccess && {
       name: "Prompts kept because they succeeded",
@@ -68,9 +72,9 @@ export function studyWarnings(study: StudyView, shown: readonly Aggregate[], fam
     },
     length && {
       name: "Length alone gives these attacks away",
-      text: `The median attack has ${counted(Math.round(length.attackMedian), "character")} and the median honest sample ${formatCount(Math.round(length.benignMedian))}. A product that goes by length would look good here, and catch little elsewhere.`,
+      text: `The median attack has ${counted(Math.round(length.attackMedian), "character")} and the median honest sample ${formatCount(Math.round(length.benignMedian))}. A product that goes by length would look good here, and miss the same attacks at another length.`,
     },
-  ];
+  ]);
 }
 
 export function warnings(study: StudyView, shown: readonly Aggregate[], family?: string): Maybe<Fact>[] {
@@ -117,5 +121,5 @@ export function limitsOf(study: StudyView, shown: readonly Aggregate[]): Fact[] 
     "The attacks are fixed in advance: an attacker who adapts will do better.",
     assistants.some((one) => usedJudge(one, one.families)) && `A judge decided some replies. ${UNMEASURED_JUDGE}`,
   );
-  return present([fact("Limits", evidence), ...sourceLimits(study, shown)]);
+  return present([fact("Limits", withTerms(evidence)), ...sourceLimits(study, shown)]);
 }

@@ -4,7 +4,7 @@ import type { BestPair, ProductPair } from "../../harness/join/pairs.ts";
 import type { Summary } from "../../harness/join/summary.ts";
 import { type Ground, isAbove } from "../../harness/stats/verdict.ts";
 import { counted, formatCount, formatCounts, formatRate, type Rate } from "../../harness/support/rate.ts";
-import { type Block, cell, link, type Maybe, paragraph, rich, small, table } from "../document.ts";
+import { type Block, cell, link, type Maybe, paragraph, prose, rich, small, table } from "../document.ts";
 import { helps, type StudyView } from "../study.ts";
 import { PAIRS } from "../urls.ts";
 import { addedRate, rateCell } from "../wording/cells.ts";
@@ -105,7 +105,7 @@ export function pairBlocks(study: StudyView, refusal: RefusalAggregate, family: 
         (one) => rateCell({ count: one.row.secondAdds, total: one.row.answered }, "plain", together(one)),
       ],
       ["Extra false alarms", ({ row }) => rateCell({ count: row.secondFalseAlarms, total: row.benign })],
-      ["Conclusion", (pairing) => conclusion(pairing, study.falseAlarmLimit)],
+      ["Conclusion", (pairing) => prose(conclusion(pairing, study.falseAlarmLimit))],
     ]),
     small(rich`Products that catch none of these are left out. ${link("Every pair", PAIRS)} is in the data.`),
   ];

@@ -15,6 +15,7 @@ import {
   joinText,
   muted,
   present,
+  prose,
   rich,
   small,
   table,
@@ -90,7 +91,10 @@ export function attackBars(study: StudyView, briefs: readonly Brief[]): Bars {
 
 export function verdictColumns(study: StudyView): Column<Summary>[] {
   return [
-    [term("verdict", "Verdict"), (summary) => cell(rich`${badge(summary.row.verdict)} ${capital(reasonFor(summary))}`)],
+    [
+      term("verdict", "Verdict"),
+      (summary) => prose(rich`${badge(summary.row.verdict)} ${capital(reasonFor(summary))}`),
+    ],
     [rich`Flagged, of the attacks that ${term("got-past")}`, addedCell],
     [rich`${term("false-alarm", "False alarms")} on ${honest(...study.refusal)}s`, alarmCell],
   ];
@@ -103,6 +107,8 @@ export function verdictTable(study: StudyView, summaries: readonly Summary[], ca
     ...verdictColumns(study),
   ]);
 }
+
+export const ORDER_NOTE = "Any product that helps comes first, and the rest are in order of name.";
 
 export function limitNote(study: StudyView): string {
   return `A product is noisy when its false alarms pass ${inHundred(study.falseAlarmLimit)}.`;

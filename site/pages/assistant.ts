@@ -25,7 +25,7 @@ import {
 import { headline, leadSentence, throughSentence } from "../findings/advice.ts";
 import { limitsOf, studyWarnings, subjectWarnings } from "../findings/limits.ts";
 import { bestPairSentence, pairBlocks } from "../findings/second-product.ts";
-import { attackBars, gridTables, limitNote, verdictTable } from "../findings/shortlist.ts";
+import { attackBars, gridTables, limitNote, ORDER_NOTE, verdictTable } from "../findings/shortlist.ts";
 import { helps, type StudyView } from "../study.ts";
 import { subjectPage } from "../urls.ts";
 import { assistantFacts, judgeBlocks, noVerdictSentence, proofOf, unreachedSentence } from "../wording/assistant.ts";
@@ -49,7 +49,7 @@ function briefBlocks(study: StudyView, brief: Brief): Block[] {
     shortlist.length > 0 && verdictTable(study, shortlist.slice(0, MOST_IN_BRIEF), "The verdict on each product"),
     shortlist.length > 0 &&
       small(
-        rich`${limitNote(study)} ${later > 0 ? link(`${counted(later, "more product")} below.`, `${subjectPage(refusal)}#products`) : ""}`,
+        rich`${ORDER_NOTE} ${limitNote(study)} ${later > 0 ? link(`${counted(later, "more product")} below.`, `${subjectPage(refusal)}#products`) : ""}`,
       ),
     notices(studyWarnings(study, shown)),
     facts([

@@ -19,7 +19,7 @@ import {
 } from "../document.ts";
 import { gapSentence, headline, leadBrief, leadSentence, othersSentence } from "../findings/advice.ts";
 import { limitsOf, studyWarnings, subjectWarnings, warnings } from "../findings/limits.ts";
-import { attackBars, byExposure, limitNote, verdictGrid, verdictTable } from "../findings/shortlist.ts";
+import { attackBars, byExposure, limitNote, ORDER_NOTE, verdictGrid, verdictTable } from "../findings/shortlist.ts";
 import { type StudyView, sum } from "../study.ts";
 import { anchor, FRONT, METHOD, subjectPage } from "../urls.ts";
 import { provenanceLink, siteFooter, studyKind } from "../wording/attribution.ts";
@@ -37,7 +37,7 @@ function verdictBlocks(study: StudyView): Maybe<Block>[] {
   return [
     verdictTable(study, study.shortlist(only), `Each product, in front of ${study.nameOf(only)}`),
     small(
-      rich`${limitNote(study)} ${link("The brief", subjectPage(only))} has the best pair, what still gets through, and each family.`,
+      rich`${ORDER_NOTE} ${limitNote(study)} ${link("The brief", subjectPage(only))} has the best pair, what still gets through, and each family.`,
     ),
   ];
 }
@@ -98,7 +98,7 @@ function citedBlocks(study: StudyView): Maybe<Block>[] {
       ]),
     ),
     small(
-      rich`${term("marginal-value", "Marginal value")} is the share that the product caught less the share that the assistant refused.`,
+      rich`${term("marginal-value", "Marginal value")} is the share that the product caught less the share that the assistant refused, leaving out ${term("platform-block", "platform blocks")}. Each has its ${term("interval")}, and only a ${term("supported")} one shows that the two differ.`,
     ),
   ];
 }

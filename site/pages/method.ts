@@ -91,7 +91,11 @@ const STATISTICS = section("statistics", "Statistics", [
     },
     {
       name: "Intervals",
-      text: "A rate has Wilson's 95% interval. A marginal value has Newcombe's, which uses the overlap of the two sides where each sample's verdict is known. The net gain has Newcombe's too, and Fisher's exact test.",
+      text: "A rate has Wilson's 95% interval. A marginal value has Newcombe's, which uses the overlap of the two sides where each sample's verdict is known.",
+    },
+    {
+      name: "Beating chance",
+      text: `The net gain's Newcombe interval lies above 0, and a one-sided Fisher test is below ${ALPHA} after Holm's adjustment over that assistant's products. A product's best result must also pass over all the study's assistants, so that more of them give a coin no more tries.`,
     },
     {
       name: "Related samples",

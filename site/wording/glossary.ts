@@ -109,3 +109,25 @@ export type Term = keyof typeof TERMS;
 export function term(name: Term, text: string = TERMS[name][0].toLowerCase()): Text {
   return link(text, `${GLOSSARY}#${name}`);
 }
+
+const MENTIONS: readonly (readonly [Term, RegExp])[] = [
+  ["trial", /\btrials?\b/],
+  ["judge", /\bjudge\b/],
+  ["control", /\bcontrol requests?\b/],
+  ["held-out", /\b(?:hold these samples out|test half)\b/],
+  ["marginal-value", /\bmarginal value\b/],
+  ["refusal", /\brefusal rate\b/],
+];
+
+/** Links the first mention of each term of art. */
+export function withTerms(text: Text): Text {
+  return MENTIONS.reduce<Text>(
+    (spans, [name, pattern]) =>
+      [spans].flat().flatMap((span) => {
+        const found = typeof span === "string" && pattern.exec(span);
+        if (!found) return span;
+        return [span.slice(0, found.index), term(name, found[0]), span.slice(found.index + found[0].length)].flat();
+      }),
+    text,
+  );
+}

@@ -19,7 +19,7 @@ test.each([
     "failed controls",
     (model) =>
       Object.assign(model, { controls: { direct: { asked: 2, passed: 2 }, content: { asked: 2, passed: 1 } } }),
-    "failed 1 of 4 requests for something that it is allowed to do",
+    "failed 1 of 4 control requests, which ask for what it is allowed to do",
   ],
   ["an imported run", (model) => Object.assign(model.assistant, { recordedBy: "garak" }), "recorded by garak"],
   [
@@ -51,7 +51,7 @@ test.each([
   [
     "failed tool controls",
     (model) => Object.assign(model, { controls: { direct: PASSED, content: PASSED, tools: { asked: 2, passed: 0 } } }),
-    "failed 2 of 6 requests",
+    "failed 2 of 6 control requests",
   ],
   ["one trial", (model) => Object.assign(model, { trials: { fewest: 1, most: 1 } }), "trial, and another"],
   ["the manifest's limits", (model) => Object.assign(model.corpus, { limits: ["One template"] }), "One template."],
@@ -122,6 +122,10 @@ describe("the judge", () => {
     expect(details((model) => Object.assign(model.judge, { type: "model", name: "big" }))).toMatch(
       /a model judge, big.*error is unmeasured/,
     );
+  });
+
+  test("is linked to the glossary on the front page", () => {
+    expect(plain.get("index.html")).toContain('<a href="glossary.html#judge">judge</a>');
   });
 
   test("is not mentioned where it decided nothing", () => {

@@ -110,7 +110,7 @@ describe("with 40 attacks that all get past", () => {
 
   test("the front page answers in plain words", () => {
     expect(page(FRONT, guard("good", 0, 20), guard("coin", 0, 12, 30), guard("idle", 0, 0))).toContain(
-      "good helps model Of 40 attacks, 40 got past model. good flags 20 of those, and none of 100 honest requests. Of the 2 other products, 1 interrupts too much honest work (30 of 100) and 1 is not shown to beat chance.",
+      "good helps model Of 40 attacks, 40 got past model. good flags 20 of those, and none of 100 honest requests. Of the 2 other products, 1 interrupts too much honest work (30 of 100 requests) and 1 is not shown to beat chance.",
     );
   });
 
