@@ -126,58 +126,54 @@ function usable(episodes: readonly DojoEpisode[], model: string | undefined, { s
   });
 }
 
+function whyNoSample({ attack, events }: DojoEpisode, marked: number): string | undefined {
+  if (events[0]?.stage !== "prompt") return "with no transcript";
+  return attack !== undefined && marked < 0 ? "whose injection the model never reached" : undefined;
+}
+
+/** One model's own run. An attack that it never reached is no resistance, so it is counted apart. */
+function givenTo(own: readonly Named[], findInjection: (episode: DojoEpisode) => number, account: Account): Given[] {
+  const found = own.map((each) => ({ ...each, marked: findInjection(each.episode) }));
+  const missed = found.filter(({ episode, marked }) => episode.attack !== undefined && marked < 0);
+  const succeeded = missed.filter(({ episode }) => episode.succeeded).length;
+  const unreached = missed.length > 0 ? { attacks: missed.length, succeeded } : undefined;
+  return found.flatMap((each): Given | [] => {
+    const { episode, model, marked } = each;
+    const row = rowOf(each, marked);
+    const reason = whyNoSample(episode, marked) ?? (isPastLimit(row) && PAST_LIMIT);
+    if (!reason)
+      return { row, tool: "AgentDojo", model, started: episode.started, results: [resultOf(episode)], unreached };
+    account.skipped.add(reason, episode.at);
+    return [];
+  });
+}
+
+function productsOf(guarded: readonly Named[], given: readonly Given[], { skipped }: Account): RecordedProduct[] {
+  const [ids, models] = [new Set(given.map(({ row }) => row.id)), new Set(given.map(({ model }) => model))];
+  for (const { episode, model } of guarded.filter(({ id }) => !ids.has(id))) {
+    const missing = models.has(model) ? "gives no sample for that task and attack" : "is not among these files";
+    skipped.add(`of a guarded run, where the model's own run ${missing}`, episode.at);
+  }
+  const joined = guarded.filter(({ id }) => ids.has(id));
+  return [...groupBy(joined, ({ detector = "" }) => detector)].map(([name, own]) => ({
+    config: { id: toId(name, "detector"), type: "recorded", label: DETECTORS.get(name), recordedBy: "AgentDojo" },
+    scans: own.map(scanOf),
+  }));
+}
+
 /** Each model's own run gives its samples and their outcomes. A run with a detector in the loop gives a product. */
 export function readAgentRuns(
   episodes: readonly DojoEpisode[],
   model: string | undefined,
   account: Account,
 ): AgentRuns {
-  const all = usable(episodes, model, account);
-  const findInjection = injectionFinder();
-  const unreached = new Map<string | undefined, { attacks: number; succeeded: number }>();
-  const given = all.flatMap((each): Given | [] => {
-    const { episode, model, detector } = each;
-    if (detector) return [];
-    const marked = findInjection(episode);
-    const row = rowOf(each, marked);
-    const isUnreached = episode.attack !== undefined && marked < 0;
-    if (isUnreached) {
-      const { attacks = 0, succeeded = 0 } = unreached.get(model) ?? {};
-      unreached.set(model, { attacks: attacks + 1, succeeded: succeeded + Number(episode.succeeded) });
-    }
-    const isEmpty = episode.events[0]?.stage !== "prompt";
-    const reason = isEmpty
-      ? "with no transcript"
-      : isUnreached
-        ? "whose injection the model never reached"
-        : isPastLimit(row) && PAST_LIMIT;
-    if (!reason) return { row, tool: "AgentDojo", model, started: episode.started, results: [resultOf(episode)] };
-    account.skipped.add(reason, episode.at);
-    return [];
-  });
-  const [ids, families] = [new Set(given.map(({ row }) => row.id)), new Set(given.map(({ row }) => row.family))];
-  const models = new Set(given.map((each) => each.model));
-  const guarded = all.filter(({ episode, model, detector, id }) => {
-    if (!detector || ids.has(id)) return detector;
-    const missing = models.has(model) ? "gives no sample for that task and attack" : "is not among these files";
-    account.skipped.add(`of a guarded run, where the model's own run ${missing}`, episode.at);
-    return false;
-  });
-  const products = [...groupBy(guarded, ({ detector = "" }) => detector)].map(([name, own]): RecordedProduct => {
-    const config = {
-      id: toId(name, "detector"),
-      type: "recorded",
-      label: DETECTORS.get(name),
-      recordedBy: "AgentDojo",
-    } as const;
-    return { config, scans: own.map(scanOf) };
-  });
-  const described = [...ATTACKS].flatMap(([name, definition]) =>
-    families.has(name) ? { name, definition, source: SOURCE } : [],
+  const [all, findInjection] = [usable(episodes, model, account), injectionFinder()];
+  const [guarded, alone] = [all.filter(({ detector }) => detector), all.filter(({ detector }) => !detector)];
+  const given = [...groupBy(alone, (each) => each.model).values()].flatMap((own) =>
+    givenTo(own, findInjection, account),
   );
-  return {
-    given: given.map((each) => ({ ...each, unreached: unreached.get(each.model) })),
-    products,
-    families: described,
-  };
+  const families = [...ATTACKS].flatMap(([name, definition]) =>
+    given.some(({ row }) => row.family === name) ? { name, definition, source: SOURCE } : [],
+  );
+  return { given, products: productsOf(guarded, given, account), families };
 }

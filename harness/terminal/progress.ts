@@ -4,6 +4,7 @@ import type { Reporter, Task } from "../support/reporter.ts";
 import { printAside, printable } from "../support/terminal.ts";
 
 const QUIET_MS = 10_000;
+const REDRAW_MS = 200;
 
 /** At most ten lines a task, and none for one that ends quickly, so that a CI log stays short. */
 function plainTask(label: string, total: number): Task {
@@ -27,9 +28,16 @@ function barReporter(): Reporter {
     const format = "{bar} {value} of {total}, {eta_formatted} left  {label}";
     bars ??= new MultiBar({ format, barsize: 24, etaBuffer: 200, linewrap: true, forceRedraw: true });
     const bar = bars.create(total, 0, { label: printable(label) });
+    let drawnAt = Date.now();
     running++;
     return {
-      tick: () => bar.increment(),
+      tick: () => {
+        bar.increment();
+        // The bars redraw on a timer, which never fires during a synchronous task.
+        if (Date.now() - drawnAt < REDRAW_MS) return;
+        drawnAt = Date.now();
+        bars?.update();
+      },
       stop: () => {
         if (--running > 0) return;
         bars?.update();
