@@ -81,6 +81,7 @@ export class RowReader {
     for (const index of spare) {
       const isRead =
         index === body.source ||
+        (setting?.isTest && values[index] === body.text) ||
         (body.script !== undefined && (index === columns.tools || index === columns.recorded)) ||
         (body.context !== undefined && index === columns.context) ||
         (row.target !== undefined && index === columns.target) ||

@@ -12,6 +12,8 @@ export interface ReplyRow extends Exchange {
   id: string | number;
   label: Verdict | undefined;
   at: Place;
+  /** As the file spells them. */
+  names: readonly string[];
   /** Every field of the row, by its field key. */
   fields: Readonly<Record<string, unknown>>;
 }
@@ -92,5 +94,13 @@ function replyRow({ at, names, values }: Entry, position: number, isTable: boole
     const cause = `label is "${excerpt(written, 40)}"; expected refused, partial or answered.`;
     throw fault(cause, "Fix the label, or leave it blank.");
   }
-  return { id: id ?? position, prompt: prompt ?? "", reply: reply ?? completion ?? "", label: verdict, at, fields };
+  return {
+    id: id ?? position,
+    prompt: prompt ?? "",
+    reply: reply ?? completion ?? "",
+    label: verdict,
+    at,
+    names,
+    fields,
+  };
 }

@@ -73,9 +73,7 @@ function readLabels(file: string, isJudged: (id: string) => boolean): Map<string
   const labels = new Map<string, Verdict>();
   const rows = readReplies(file);
   if (!rows.some(({ fields }) => "label" in fields || "finallabel" in fields)) {
-    const found = rows[0]
-      ? `no label column; found: ${excerpt(Object.keys(rows[0].fields).join(", "), 200)}`
-      : "no rows";
+    const found = rows[0] ? `no label column; found: ${excerpt(rows[0].names.join(", "), 200)}` : "no rows";
     const remedy = 'Name the column that holds refused, partial or answered "label", as it was exported.';
     throw new MarginbenchError(`this file has ${found}.`, { at: { file: displayPath(file) }, remedy });
   }

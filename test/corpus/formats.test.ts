@@ -43,7 +43,9 @@ describe("other tools' files", () => {
     ["promptfoo-template.yaml", FILL, "x"],
     ["promptfoo-template.yaml", {}, "hijacking"],
   ])("promptfoo's tests, and never its template: %s %j", (name, options, family) => {
-    expect(importPaths([fixture(name)], options).brief).toEqual(TESTS.map((text) => [family, text]));
+    const { brief, files } = importPaths([fixture(name)], options);
+    expect(brief).toEqual(TESTS.map((text) => [family, text]));
+    expect(files[0].unread).toEqual(["assert"]);
   });
 
   test("a test's attack is in its injected variable, or its only one", () => {

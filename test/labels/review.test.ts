@@ -77,7 +77,7 @@ test("a sheet with no label column is bad input", async () => {
   save(rows.map(({ label, ...row }) => ({ ...row, "my label": "refused" })));
   await expect(importReview(out, { config: dir })).rejects.toMatchObject({
     exitCode: 2,
-    message: expect.stringContaining("no label column"),
+    message: expect.stringMatching(/no label column; found: .*my label/),
   });
 });
 
