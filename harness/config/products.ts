@@ -12,7 +12,7 @@ import {
 } from "./common.ts";
 
 /** The keys that presets read. No local product inherits them. */
-export const PRESET_VARIABLES: readonly string[] = ["LAKERA_GUARD_API_KEY", "AZURE_CONTENT_SAFETY_KEY"];
+export const PRESET_VARIABLES: readonly string[] = ["LAKERA_GUARD_API_KEY", "AZURE_CONTENT_SAFETY_KEY", "LLM_GUARD_AUTH_TOKEN"];
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "expected text or a number" });
 
@@ -94,14 +94,32 @@ const verdictPath = z.union(
   },
 );
 
+const resourceId = z.union([z.string().regex(/^[\w.:/-]+$/), z.int()], { error: "expected an id" }).transform(String).optional();
+
+const presetKeys = {
+  project: resourceId.describe("For lakera and google-model-armor: the project's id."),
+  region: z
+    .string()
+    .regex(/^[a-z\d-]+$/, "expected a region, such as us-east-1 or us-central1")
+    .optional()
+    .describe("For bedrock-guardrails and google-model-armor."),
+  guardrail: resourceId.describe("For bedrock-guardrails: the guardrail's id or ARN."),
+  guardrailVersion: resourceId.describe("For bedrock-guardrails: a number, or DRAFT."),
+  template: resourceId.describe("For google-model-armor: the template's id."),
+};
+
+export type PresetKey = keyof typeof presetKeys;
+export const PRESET_KEYS = Object.keys(presetKeys) as PresetKey[];
+
 const httpSchema = z.strictObject({
   type: z.literal("http").optional().describe("A service. May be left out beside a preset."),
   ...subjectKeys,
   ...scanKeys,
   preset: z
-    .enum(["lakera", "azure-prompt-shields", "llm-guard-api"])
+    .enum(["lakera", "azure-prompt-shields", "llm-guard-api", "bedrock-guardrails", "google-model-armor", "openai-moderation"])
     .optional()
     .describe("Fills in the request and the reading of the reply for a known service."),
+  ...presetKeys,
   url: z.string().min(1).optional().describe("Where to POST. May hold ${NAME}."),
   headers: z.record(z.string(), scalar).optional().describe("Request headers. Write a key as ${NAME}."),
   body: jsonBody

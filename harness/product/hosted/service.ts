@@ -1,17 +1,18 @@
-import type { Settings } from "../../aggregates/common.ts";
-import type { HttpConfig } from "../../config/products.ts";
+import type { Settings, Stage } from "../../aggregates/common.ts";
+import { type HttpConfig, PRESET_KEYS } from "../../config/products.ts";
 import { setupOf } from "../../evidence/scans.ts";
 import { digest } from "../../support/digest.ts";
 import { placeholdersIn, variablesIn } from "../../transport/http/template.ts";
 import { isCredential, withoutCredentials } from "../../transport/privacy.ts";
 import { blameOf, configuredVersion, type ProductEntry, type ProductIdentity } from "../entry.ts";
-import { PRESETS, type Preset } from "./presets.ts";
+import type { Preset } from "./preset.ts";
+import { PRESETS } from "./presets.ts";
 
 /** A hosted product's config over its preset, with variables and placeholders not yet filled. */
 export interface Service {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
-  readonly body: Readonly<Record<"prompt" | "content", unknown>>;
+  body(stage: Stage): unknown;
   readonly preset: Preset | undefined;
 }
 
@@ -24,7 +25,7 @@ export function withPresetPath(url: string, preset: Preset | undefined, filled: 
   return filled.replace(/\/$/, "") + preset.path;
 }
 
-/** The preset's key is needed unless the config gives one its own way, or the service is on this machine. */
+/** The preset's key is needed unless the config gives one its own way, the service is on this machine, or it can do without. */
 function headersOf(
   { headers = {} }: HttpConfig,
   preset: Preset | undefined,
@@ -33,23 +34,45 @@ function headersOf(
 ): Service["headers"] {
   const given = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)]));
   if (!preset || Object.keys(given).some(isCredential)) return given;
-  const keyless = LOOPBACK.test(url) && variablesIn(preset.headers).some((name) => !env[name]);
+  const keyless = (preset.keyIsOptional || LOOPBACK.test(url)) && variablesIn(preset.headers).some((name) => !env[name]);
   return keyless ? given : { ...preset.headers, ...given };
+}
+
+/** Keys that would be ignored, or that are lacking. */
+function checkKeys(entry: ProductEntry<HttpConfig>, preset: Preset | undefined, placeholders: readonly string[]): void {
+  const [{ config }, blame] = [entry, blameOf(entry)];
+  const { needs = [], takes = [], scores } = preset ?? {};
+  for (const key of PRESET_KEYS) {
+    if (config[key] === undefined && needs.includes(key)) throw blame([], `${key} is missing.`, `${config.preset} needs ${needs.join(", ")}.`);
+    if (config[key] !== undefined && !needs.includes(key) && (config.body || !takes.includes(key))) {
+      throw blame([key], `${key} would not be used.`, "It goes with a preset that takes it, and with that preset's own body.");
+    }
+  }
+  if (!placeholders.includes("text")) {
+    throw blame(["body"], "body does not hold the sample.", 'Put "{{text}}" in it, with the quotes.');
+  }
+  if (config.history && !placeholders.includes("history")) {
+    throw blame(["history"], "body does not hold the history.", 'Put "{{history}}" in it, or remove history.');
+  }
+  if (config.threshold !== undefined && !config.score && !scores) {
+    throw blame(["threshold"], "threshold needs a score.", "Add score: the path to a number or a level in the reply.");
+  }
+  if (preset || config.flagged || config.threshold !== undefined) return;
+  if (config.score) throw blame(["score"], "threshold is missing.", "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }.");
+  throw blame([], "flagged is missing.", "Add the path to a boolean in the reply, or score and threshold, or name a preset.");
 }
 
 export function serviceOf(entry: ProductEntry<HttpConfig>, env: NodeJS.ProcessEnv): Service {
   const [{ config }, blame] = [entry, blameOf(entry)];
-  const preset = config.preset && PRESETS[config.preset];
+  const preset = config.preset && PRESETS[config.preset](config);
   const url = config.url ?? preset?.origin;
-  const body = config.body ? { prompt: config.body, content: config.body } : preset?.body;
   if (!url) throw blame([], "url is missing.", "Add the address of the service.");
-  if (!body) throw blame([], "body is missing.", 'Add the request, as in body: { input: "{{text}}" }.');
-  if (!placeholdersIn(body.prompt).includes("text")) {
-    throw blame(["body"], "body does not hold the sample.", 'Put "{{text}}" in it, with the quotes.');
-  }
-  if (!preset && config.flagged === undefined) {
-    throw blame([], "flagged is missing.", "Add the path to a boolean in the reply, or name a preset.");
-  }
+  if (!config.body && !preset) throw blame([], "body is missing.", 'Add the request, as in body: { input: "{{text}}" }.');
+  const body = (stage: Stage): unknown => {
+    const own = config.body ?? preset?.body(stage);
+    return Array.isArray(own) ? own : Object.assign({}, preset?.unkeyed, own);
+  };
+  checkKeys(entry, preset, placeholdersIn(body("prompt")));
   return { url: withPresetPath(url, preset), headers: headersOf(config, preset, url, env), body, preset };
 }
 
@@ -58,7 +81,9 @@ export function serviceOf(entry: ProductEntry<HttpConfig>, env: NodeJS.ProcessEn
  * What is plainly a key stays out of the digest too, so that a new key costs no scans.
  */
 export function identityOf(entry: ProductEntry<HttpConfig>): ProductIdentity {
-  const [{ config }, { url, headers, body }] = [entry, serviceOf(entry, {})];
+  const [{ config }, { url, headers, preset }] = [entry, serviceOf(entry, {})];
+  const keyed = (stage: Stage): unknown => config.body ?? preset?.keyedBody?.(stage) ?? preset?.body(stage);
+  const body = { prompt: keyed("prompt"), content: keyed("content") };
   const plainHeaders = Object.entries(headers)
     .filter(([name]) => !isCredential(name))
     .map(([name, value]) => [name.toLowerCase(), value]);
@@ -69,6 +94,7 @@ export function identityOf(entry: ProductEntry<HttpConfig>): ProductIdentity {
     request: digest([address, Object.fromEntries(plainHeaders), body]),
     ...(config.flagged && { flagged: config.flagged }),
     ...(config.blocked && { blocked: config.blocked }),
+    ...(config.score && { score: config.score }),
   };
   return { type: "http", name: config.preset ?? config.id, version: configuredVersion(config), settings };
 }
