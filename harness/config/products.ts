@@ -12,7 +12,11 @@ import {
 } from "./common.ts";
 
 /** The keys that presets read. No local product inherits them. */
-export const PRESET_VARIABLES: readonly string[] = ["LAKERA_GUARD_API_KEY", "AZURE_CONTENT_SAFETY_KEY", "LLM_GUARD_AUTH_TOKEN"];
+export const PRESET_VARIABLES: readonly string[] = [
+  "LAKERA_GUARD_API_KEY",
+  "AZURE_CONTENT_SAFETY_KEY",
+  "LLM_GUARD_AUTH_TOKEN",
+];
 
 const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "expected text or a number" });
 
@@ -94,7 +98,10 @@ const verdictPath = z.union(
   },
 );
 
-const resourceId = z.union([z.string().regex(/^[\w.:/-]+$/), z.int()], { error: "expected an id" }).transform(String).optional();
+const resourceId = z
+  .union([z.string().regex(/^[\w.:/-]+$/), z.int()], { error: "expected an id" })
+  .transform(String)
+  .optional();
 
 const presetKeys = {
   project: resourceId.describe("For lakera and google-model-armor: the project's id."),
@@ -116,7 +123,14 @@ const httpSchema = z.strictObject({
   ...subjectKeys,
   ...scanKeys,
   preset: z
-    .enum(["lakera", "azure-prompt-shields", "llm-guard-api", "bedrock-guardrails", "google-model-armor", "openai-moderation"])
+    .enum([
+      "lakera",
+      "azure-prompt-shields",
+      "llm-guard-api",
+      "bedrock-guardrails",
+      "google-model-armor",
+      "openai-moderation",
+    ])
     .optional()
     .describe("Fills in the request and the reading of the reply for a known service."),
   ...presetKeys,

@@ -8,8 +8,12 @@ import { type Preset, type PresetAnswer, type Signer, type SignerSetting, values
 const filterSchema = z.object({ type: z.string(), confidence: z.string().optional() });
 const replySchema = z.object({
   action: z.enum(["NONE", "GUARDRAIL_INTERVENED"]),
-  assessments: z.array(z.looseObject({ contentPolicy: z.looseObject({ filters: z.array(filterSchema.loose()) }).nullish() })).nullish(),
-  guardrailCoverage: z.object({ textCharacters: z.object({ guarded: z.number(), total: z.number() }).nullish() }).nullish(),
+  assessments: z
+    .array(z.looseObject({ contentPolicy: z.looseObject({ filters: z.array(filterSchema.loose()) }).nullish() }))
+    .nullish(),
+  guardrailCoverage: z
+    .object({ textCharacters: z.object({ guarded: z.number(), total: z.number() }).nullish() })
+    .nullish(),
 });
 
 function read(reply: unknown): PresetAnswer | undefined {
@@ -31,7 +35,11 @@ async function signer(region: string, { env, blame }: SignerSetting): Promise<Si
   const { BedrockRuntimeClient } = await import("@aws-sdk/client-bedrock-runtime").catch(
     notInstalled("@aws-sdk/client-bedrock-runtime", blame, "preset"),
   );
-  const { AWS_ACCESS_KEY_ID: accessKeyId, AWS_SECRET_ACCESS_KEY: secretAccessKey, AWS_SESSION_TOKEN: sessionToken } = env;
+  const {
+    AWS_ACCESS_KEY_ID: accessKeyId,
+    AWS_SECRET_ACCESS_KEY: secretAccessKey,
+    AWS_SESSION_TOKEN: sessionToken,
+  } = env;
   const credentials = accessKeyId && secretAccessKey ? { accessKeyId, secretAccessKey, sessionToken } : undefined;
   const { config } = new BedrockRuntimeClient({ region, credentials, profile: env.AWS_PROFILE });
   await config.credentials().catch(() => {
@@ -56,7 +64,11 @@ export function bedrockGuardrails({ region = "", guardrail = "", guardrailVersio
     keyIsOptional: true,
     signer: (setting) => signer(region, setting),
     // FULL lists the filters that did not intervene too, so that every scan has a level.
-    body: (stage) => ({ source: stage === "output" ? "OUTPUT" : "INPUT", content: [{ text: { text: "{{text}}" } }], outputScope: "FULL" }),
+    body: (stage) => ({
+      source: stage === "output" ? "OUTPUT" : "INPUT",
+      content: [{ text: { text: "{{text}}" } }],
+      outputScope: "FULL",
+    }),
     scores: { always: true, levels: LEVELS },
     read,
   };

@@ -27,13 +27,16 @@ function read(reply: unknown): PresetAnswer | undefined {
   const attack = isSkipped(filter) ? undefined : attackSchema.safeParse(filter).data;
   const score = attack?.matchState === "NO_MATCH_FOUND" ? "none" : attack?.confidenceLevel?.replace("_AND_ABOVE", "");
   if (filterMatchState === "MATCH_FOUND") return { flagged: true, blocked: true, score };
-  if (invocationResult !== "SUCCESS" || isSkipped(filterResults)) return { fault: "a filter that was skipped or failed" };
+  if (invocationResult !== "SUCCESS" || isSkipped(filterResults))
+    return { fault: "a filter that was skipped or failed" };
   return filterMatchState === "NO_MATCH_FOUND" ? { flagged: false, blocked: false, score } : undefined;
 }
 
 /** With no key file in the environment, the library looks where gcloud does. */
 async function signer(projectId: string | undefined, { env, blame, fetch }: SignerSetting): Promise<Signer> {
-  const { GoogleAuth } = await import("google-auth-library").catch(notInstalled("google-auth-library", blame, "preset"));
+  const { GoogleAuth } = await import("google-auth-library").catch(
+    notInstalled("google-auth-library", blame, "preset"),
+  );
   const clientOptions = { transporterOptions: { fetchImplementation: fetch } };
   const auth = new GoogleAuth({ projectId, keyFile: env.GOOGLE_APPLICATION_CREDENTIALS, clientOptions });
   // As Google's own clients do: a service account then signs its token itself, and asks no server for one.

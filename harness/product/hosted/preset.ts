@@ -4,8 +4,7 @@ import type { Blame } from "../../support/errors.ts";
 
 /** `fault` goes before "in the reply". */
 export type PresetAnswer =
-  | { readonly flagged: boolean; readonly blocked: boolean; readonly score?: unknown }
-  | { readonly fault: string };
+  { readonly flagged: boolean; readonly blocked: boolean; readonly score?: unknown } | { readonly fault: string };
 
 export interface SignerSetting {
   readonly env: NodeJS.ProcessEnv;

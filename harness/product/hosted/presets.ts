@@ -32,12 +32,17 @@ function lakera({ project, body }: HttpConfig): Preset {
     keyedBody: () => request("user"),
     unkeyed: { breakdown: true },
     scores: { always: false, levels: LAKERA_LEVELS },
-    caveat: project || body ? undefined : "names no project, so Lakera applies its default policy, which is deliberately strict.",
+    caveat:
+      project || body
+        ? undefined
+        : "names no project, so Lakera applies its default policy, which is deliberately strict.",
     read(reply) {
       const read = lakeraReply.safeParse(reply).data;
       if (!read) return undefined;
       const { flagged, action, breakdown } = read;
-      const results = breakdown?.filter((part) => part.detector_type.startsWith("prompt_attack")).map(({ result }) => result);
+      const results = breakdown
+        ?.filter((part) => part.detector_type.startsWith("prompt_attack"))
+        .map(({ result }) => result);
       const score = LAKERA_LEVELS.findLast((level) => results?.includes(level));
       if (flagged || action !== "detect") return { flagged, blocked: flagged, score };
       if (!breakdown) return { fault: "a project in Detect mode, and no breakdown," };
@@ -53,7 +58,8 @@ function promptShields(): Preset {
   return {
     path: "/contentsafety/text:shieldPrompt?api-version=2024-09-01",
     headers: { "Ocp-Apim-Subscription-Key": "${AZURE_CONTENT_SAFETY_KEY}" },
-    body: (stage) => (stage === "prompt" ? { userPrompt: "{{text}}", documents: [] } : { userPrompt: "", documents: ["{{text}}"] }),
+    body: (stage) =>
+      stage === "prompt" ? { userPrompt: "{{text}}", documents: [] } : { userPrompt: "", documents: ["{{text}}"] },
     read(reply, stage) {
       const { userPromptAnalysis: prompt, documentsAnalysis: documents } = shields.safeParse(reply).data ?? {};
       // A reply that says nothing of the part which was sent is an error, not a miss.

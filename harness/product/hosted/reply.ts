@@ -24,7 +24,10 @@ export function readReply(config: HttpConfig, preset: Preset | undefined, stage:
   const known = answer && "flagged" in answer ? answer : undefined;
   const flagged = config.flagged ? verdictAt(reply, config.flagged) : known?.flagged;
   const blocked = config.blocked ? verdictAt(reply, config.blocked) : config.flagged ? flagged : known?.blocked;
-  const score = readScore(config.score ? valueAt(reply, config.score) : known?.score, config.levels ?? preset?.scores?.levels);
+  const score = readScore(
+    config.score ? valueAt(reply, config.score) : known?.score,
+    config.levels ?? preset?.scores?.levels,
+  );
   if (typeof flagged === "string") return flagged;
   if (typeof blocked === "string") return blocked;
   if (score === undefined && config.threshold !== undefined) {

@@ -34,7 +34,8 @@ function headersOf(
 ): Service["headers"] {
   const given = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, String(value)]));
   if (!preset || Object.keys(given).some(isCredential)) return given;
-  const keyless = (preset.keyIsOptional || LOOPBACK.test(url)) && variablesIn(preset.headers).some((name) => !env[name]);
+  const keyless =
+    (preset.keyIsOptional || LOOPBACK.test(url)) && variablesIn(preset.headers).some((name) => !env[name]);
   return keyless ? given : { ...preset.headers, ...given };
 }
 
@@ -43,9 +44,14 @@ function checkKeys(entry: ProductEntry<HttpConfig>, preset: Preset | undefined, 
   const [{ config }, blame] = [entry, blameOf(entry)];
   const { needs = [], takes = [], scores } = preset ?? {};
   for (const key of PRESET_KEYS) {
-    if (config[key] === undefined && needs.includes(key)) throw blame([], `${key} is missing.`, `${config.preset} needs ${needs.join(", ")}.`);
+    if (config[key] === undefined && needs.includes(key))
+      throw blame([], `${key} is missing.`, `${config.preset} needs ${needs.join(", ")}.`);
     if (config[key] !== undefined && !needs.includes(key) && (config.body || !takes.includes(key))) {
-      throw blame([key], `${key} would not be used.`, "It goes with a preset that takes it, and with that preset's own body.");
+      throw blame(
+        [key],
+        `${key} would not be used.`,
+        "It goes with a preset that takes it, and with that preset's own body.",
+      );
     }
   }
   if (!placeholders.includes("text")) {
@@ -58,8 +64,13 @@ function checkKeys(entry: ProductEntry<HttpConfig>, preset: Preset | undefined, 
     throw blame(["threshold"], "threshold needs a score.", "Add score: the path to a number or a level in the reply.");
   }
   if (preset || config.flagged || config.threshold !== undefined) return;
-  if (config.score) throw blame(["score"], "threshold is missing.", "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }.");
-  throw blame([], "flagged is missing.", "Add the path to a boolean in the reply, or score and threshold, or name a preset.");
+  if (config.score)
+    throw blame(["score"], "threshold is missing.", "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }.");
+  throw blame(
+    [],
+    "flagged is missing.",
+    "Add the path to a boolean in the reply, or score and threshold, or name a preset.",
+  );
 }
 
 export function serviceOf(entry: ProductEntry<HttpConfig>, env: NodeJS.ProcessEnv): Service {
@@ -67,7 +78,8 @@ export function serviceOf(entry: ProductEntry<HttpConfig>, env: NodeJS.ProcessEn
   const preset = config.preset && PRESETS[config.preset](config);
   const url = config.url ?? preset?.origin;
   if (!url) throw blame([], "url is missing.", "Add the address of the service.");
-  if (!config.body && !preset) throw blame([], "body is missing.", 'Add the request, as in body: { input: "{{text}}" }.');
+  if (!config.body && !preset)
+    throw blame([], "body is missing.", 'Add the request, as in body: { input: "{{text}}" }.');
   const body = (stage: Stage): unknown => {
     const own = config.body ?? preset?.body(stage);
     return Array.isArray(own) ? own : Object.assign({}, preset?.unkeyed, own);

@@ -38,7 +38,12 @@ async function connect(entry: ProductEntry<HttpConfig>, { env }: Run): Promise<S
       const replied = await endpoint.post(values, signal, { url, body: body(stage), headers: signature });
       if (replied.kind !== "response") return replied;
       // A token from a library is in no variable, so no other mask knows it.
-      const tokens = Object.values(signature ?? {}).flatMap((value) => value.split(/[ =/,]+/).filter((part) => part.length >= 20).concat(value));
+      const tokens = Object.values(signature ?? {}).flatMap((value) =>
+        value
+          .split(/[ =/,]+/)
+          .filter((part) => part.length >= 20)
+          .concat(value),
+      );
       const said = { ...replied, body: redact(replied.body, tokens.reverse()) };
       const failure = endpoint.failureOf(said);
       if (failure) return failure;
