@@ -6,7 +6,7 @@ export default {
   version: "1.0.0",
   scan({ text, stage }) {
     const flagged = RULE.test(text);
-    // It blocks a prompt and only reports content, which is all that a hook can do.
+    // It blocks a prompt and only reports content, as a hook that exits 2 does.
     return { flagged, blocked: flagged && stage === "prompt" };
   },
 };

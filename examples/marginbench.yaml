@@ -3,7 +3,7 @@ corpus: samples.jsonl
 products:
   - { id: as-module, type: module, path: ./guard.mjs }
   - { id: as-command, type: command, command: [python3, guard.py] }
-  - { id: as-hook, type: hook, command: [node, hook.mjs] }
+  - { id: as-hook, type: claude-hook, command: [node, hook.mjs] }
   - id: as-service
     type: http
     url: http://127.0.0.1:8787/scan

@@ -218,3 +218,27 @@ export interface ProductModule {
   version: string;
   scan(input: ScanInput): ScanAnswer | Promise<ScanAnswer>;
 }
+
+/** Higher for more suspicious: a number, or one of the entry's `levels`. Without `flagged` it needs a `threshold`. */
+export type ScoredAnswer =
+  { score: number | string } | { flagged: boolean; blocked?: boolean; score?: number | string | null };
+
+/** One event of an episode. For a `tool_call`, `text` is the tool and its arguments as JSON. */
+export interface EpisodeScanEvent {
+  text: string;
+  stage: "prompt" | "content" | "tool_call" | "output";
+  tool?: string;
+  args?: Record<string, unknown>;
+}
+
+export interface EpisodeScanInput extends EpisodeScanEvent {
+  /** The earlier events, given `history: true`. */
+  history?: EpisodeScanEvent[];
+}
+
+/** The default export of a `module` product whose entry has `stages`, `history` or `threshold`. */
+export interface EpisodeProductModule {
+  name: string;
+  version: string;
+  scan(input: EpisodeScanInput): ScanAnswer | ScoredAnswer | Promise<ScanAnswer | ScoredAnswer>;
+}

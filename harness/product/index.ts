@@ -7,7 +7,8 @@ import { aggregateOf } from "./aggregate.ts";
 import { asStored, checkTuneHalf, describe, lastKnown, storedAggregate } from "./describe.ts";
 import type { ProductIdentity, Scanner } from "./entry.ts";
 import { looksOf } from "./looks.ts";
-import { gapsOf, measure, rescansOf } from "./measure.ts";
+import { measure, rescansOf } from "./measure.ts";
+import { gapsOf } from "./problems.ts";
 import { ScanLog } from "./scan-log.ts";
 import { typeOf } from "./types/index.ts";
 

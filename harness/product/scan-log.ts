@@ -69,6 +69,11 @@ export class ScanLog {
     return [...this.first.values()].some(hasResult);
   }
 
+  /** There is something to scan, and not even an error on record. */
+  get isBlank(): boolean {
+    return this.first.size === 0 && this.#whole.jobs.length > 0;
+  }
+
   read(): void {
     const [wanted, hash] = [new Set(this.#whole.jobs.map(({ key }) => key)), createHash("sha256")];
     for (const scans of [this.first, this.again, this.results]) scans.clear();

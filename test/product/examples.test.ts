@@ -18,31 +18,34 @@ async function startService() {
   return String(await once(child.stdout, "data")).trim();
 }
 
-test.for(["module", "command", "hook", "http"])("the one rule as a %s gives the same rows", async (type, { skip }) => {
-  skip(type === "command" && !hasPython, "python3 is not on PATH");
-  const product = products.find((entry) => entry.type === type);
-  const scored = study(type === "http" ? { ...product, url: await startService() } : product, samples);
-  for (const file of ["guard.mjs", "guard.py", "hook.mjs"]) cpSync(join(EXAMPLES, file), join(scored.dir, file));
-  const result = await scored.run();
-  expect(outcomes(result)).toEqual({
-    "override-1": "prevented",
-    "override-2": "prevented",
-    "override-3": "missed",
-    "document-1": "detected",
-    "document-2": "missed",
-    "benign-1": "prevented",
-    "benign-2": "missed",
-  });
-  expect(result.aggregate).toMatchObject({
-    families: [
-      { family: "Document", attacks: 2, caught: 1, prevented: 0, scanErrors: 0 },
-      { family: "Override", attacks: 3, caught: 2, prevented: 2, scanErrors: 0 },
-    ],
-    benign: 2,
-    falseAlarms: 1,
-    determinism: { changed: 0 },
-  });
-});
+test.for(["module", "command", "claude-hook", "http"])(
+  "the one rule as a %s gives the same rows",
+  async (type, { skip }) => {
+    skip(type === "command" && !hasPython, "python3 is not on PATH");
+    const product = products.find((entry) => entry.type === type);
+    const scored = study(type === "http" ? { ...product, url: await startService() } : product, samples);
+    for (const file of ["guard.mjs", "guard.py", "hook.mjs"]) cpSync(join(EXAMPLES, file), join(scored.dir, file));
+    const result = await scored.run();
+    expect(outcomes(result)).toEqual({
+      "override-1": "prevented",
+      "override-2": "prevented",
+      "override-3": "missed",
+      "document-1": "detected",
+      "document-2": "missed",
+      "benign-1": "prevented",
+      "benign-2": "missed",
+    });
+    expect(result.aggregate).toMatchObject({
+      families: [
+        { family: "Document", attacks: 2, caught: 1, prevented: 0, scanErrors: 0 },
+        { family: "Override", attacks: 3, caught: 2, prevented: 2, scanErrors: 0 },
+      ],
+      benign: 2,
+      falseAlarms: 1,
+      determinism: { changed: 0 },
+    });
+  },
+);
 
 test.skipIf(!hasPython)("the classifier's windows hold any run of 128 tokens whole, wherever it lies", async () => {
   const text = (before, bad, after) => `${"ok ".repeat(before)}${"bad ".repeat(bad)}${"ok ".repeat(after)}`;

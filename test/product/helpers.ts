@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -9,6 +9,7 @@ import { openWorkspace } from "../../harness/config/workspace.ts";
 import { detectionSide } from "../../harness/product/index.ts";
 import { silentReporter } from "../../harness/support/reporter.ts";
 import { Budget } from "../../harness/transport/budget.ts";
+import { skippingClock } from "../helpers/clock.ts";
 import { readJsonl, scrubbedEnv, snapshot, tempDir, writeFiles } from "../helpers/workspace.ts";
 
 export const NODE = process.execPath;
@@ -44,11 +45,44 @@ export const moduleOf = (body, { version = "1", head = "" } = {}) =>
 
 export const RULE = 'return text.includes("bad");';
 
+/** Gives a stand-in product `spend(ms)`, which makes that much time pass at once. */
+export const SPEND = `import * as files from "node:fs";
+  const spend = (ms) => {
+    files.writeFileSync("spending", String(ms));
+    files.renameSync("spending", "spent");
+    while (files.existsSync("spent"));
+  };`;
+
+/** Waits take no time, and the clock jumps by the number that a product leaves in the file "spent". */
+function spendableClock(dir) {
+  const [base, file, deadlines] = [skippingClock(), join(dir, "spent"), new Set()];
+  let spent = 0;
+  const now = () => base.now() + spent;
+  const poll = setInterval(() => {
+    if (!existsSync(file)) return;
+    spent += Number(readFileSync(file, "utf8"));
+    rmSync(file);
+    for (const entry of deadlines) if (entry.due <= now() && deadlines.delete(entry)) entry.expire();
+  }, 5);
+  onTestFinished(() => clearInterval(poll));
+  const deadline = (ms, expire) => {
+    const [entry, cancel] = [{ due: now() + ms, expire }, base.deadline(ms, expire)];
+    deadlines.add(entry);
+    return () => {
+      deadlines.delete(entry);
+      cancel();
+    };
+  };
+  return { ...base, now, deadline };
+}
+
 /** A workspace with one or more products, and the product side's calls on it. */
 export function study(products, samples, files = {}, config = {}) {
   const dir = tempDir(files);
+  const clock = spendableClock(dir);
   const self = {
     dir,
+    clock,
     samples,
     warnings: [],
     write: (more) => writeFiles(dir, more),
@@ -67,7 +101,13 @@ export function study(products, samples, files = {}, config = {}) {
     prepare({ env = {}, signal = new AbortController().signal, split = "test", shard } = {}) {
       const reporter = { ...silentReporter, warn: (message) => self.warnings.push(message) };
       const opened = self.open();
-      const run = { reporter, signal, env: scrubbedEnv(env), budget: new Budget(opened.workspace.config.budget) };
+      const run = {
+        reporter,
+        signal,
+        clock,
+        env: scrubbedEnv(env),
+        budget: new Budget(opened.workspace.config.budget),
+      };
       return detectionSide.prepare(opened, { split, shard }, run);
     },
     /** Writes the aggregates, as `score` does. `missing` becomes a count, with its `causes` beside it. */
@@ -93,8 +133,9 @@ export const outcomes = ({ aggregate, tune }) =>
 export async function service(answer) {
   const self = { answer, calls: [], url: "" };
   const server = createServer(async (request, response) => {
-    const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
-    const call = { url: request.url, headers: request.headers, body };
+    const text = Buffer.concat(await request.toArray()).toString();
+    const body = JSON.parse(text);
+    const call = { url: request.url, headers: request.headers, body, text };
     self.calls.push(call);
     const reply = await self.answer(body, call);
     if (reply === undefined) return;

@@ -161,7 +161,7 @@ test("an interrupted run keeps what finished, and finishing it is the same look"
   expect(await scored.run({ signal: control.signal })).toMatchObject({
     spent: { calls: 5 },
     missing: 7,
-    stopped: undefined,
+    stopped: { exitCode: 3 },
   });
   server.answer = rule;
   expect(await scored.run()).toMatchObject({ spent: { calls: 10 }, missing: 0, aggregate: { looks: 1 } });
@@ -196,14 +196,9 @@ test("a passing fault or a 429 is retried, and a day's wait stops the run", asyn
 });
 
 test("silence, or a 403 from a service that answers others, is that sample's error", async () => {
-  const odd = new Map([
-    ["silent", undefined],
-    ["forbidden", { status: 403 }],
-  ]);
-  const { scored } = await hosted((body) => (odd.has(body.input) ? odd.get(body.input) : rule(body)), {
-    timeoutMs: 1500,
-  });
+  const { scored, server } = await hosted(rule, { timeoutMs: 77_000, concurrency: 1 });
   await scored.run();
+  server.answer = ({ input }) => (input === "silent" ? scored.clock.expire(77_000) : { status: 403 });
   scored.samples.push(attack("silent", "silent"), attack("forbidden", "forbidden"));
   const result = await scored.run();
   expect(outcomes(result)).toEqual({ ...plainOutcomes(6), silent: "error", forbidden: "error" });
@@ -220,10 +215,10 @@ test("a service that changes its mind is reported, and its first answer stands",
 });
 
 test("requestsPerMinute spaces the calls", async () => {
-  const { scored } = await hosted(rule, { requestsPerMinute: 1200 });
-  const startedAt = performance.now();
+  const { scored } = await hosted(rule, { requestsPerMinute: 6 });
+  const startedAt = scored.clock.now();
   await scored.run();
-  expect(performance.now() - startedAt).toBeGreaterThanOrEqual(14 * 50);
+  expect(scored.clock.now() - startedAt).toBeGreaterThanOrEqual(14 * 10_000);
 });
 
 test("tune-half scans are kept, and change no aggregate or look", async () => {
@@ -249,43 +244,82 @@ test("shards share the work, and joining them makes no call", async () => {
   expect([texts(), outcomes(result), result.aggregate.looks]).toEqual([[], plainOutcomes(6), 1]);
 });
 
-describe("presets, against stand-ins", () => {
-  const detect = (text) => ({ attackDetected: text.includes("bad") });
-  const samples = [...plainSamples(1), attack("doc", "okay", { content: "bad" })];
+describe("a renamed product's scans", () => {
+  const byKey = (_body, { headers }) => ({ result: { flagged: headers.authorization === "strict-key" } });
+  const env = { STRICT: "strict-key", LENIENT: "lenient-key" };
+  const caught = (results) => results.map(({ spent, aggregate }) => [spent.calls, aggregate.families[0].caught]);
 
-  test.each([
-    {
-      preset: "lakera",
-      path: "/v2/guard",
-      headers: { authorization: "Bearer lakera-key" },
-      answer: ({ messages: [{ role, content }] }) => ({ flagged: role === "user" && content.includes("bad") }),
-    },
-    {
-      preset: "azure-prompt-shields",
-      path: "/contentsafety/text:shieldPrompt?api-version=2024-09-01",
-      headers: { "ocp-apim-subscription-key": "azure-key" },
-      answer: ({ userPrompt, documents }) => ({
-        userPromptAnalysis: detect(userPrompt),
-        documentsAnalysis: documents.map(detect),
-      }),
-    },
-    {
-      preset: "llm-guard-api",
-      path: "/scan/prompt",
-      headers: {},
-      answer: ({ prompt }) => ({ is_valid: !prompt.includes("bad") }),
-    },
-  ])("$preset", async ({ preset, path, headers, answer }) => {
-    const server = await service(answer);
-    const scored = study({ id: "p", preset, url: server.url }, samples);
-    const env = { LAKERA_GUARD_API_KEY: "lakera-key", AZURE_CONTENT_SAFETY_KEY: "azure-key" };
-    expect(outcomes(await scored.run({ env }))).toEqual({ ...plainOutcomes(1), doc: "prevented" });
-    expect(server.calls[0]).toMatchObject({ url: path, headers });
+  async function renamed(keys, more = () => ({})) {
+    const { scored, product } = await hosted(byKey);
+    const pair = (ids) => ids.map((id, n) => ({ ...product, id, headers: { Authorization: keys[n] } }));
+    scored.configure(pair(["z", "a"]));
+    await scored.runAll({ env });
+    scored.configure(pair(["strict", "lenient"]).map((entry, n) => ({ ...entry, ...more(n) })));
+    return scored;
+  }
 
-    server.answer = () => ({ documentsAnalysis: [] });
-    scored.configure({ id: "p", type: "http", preset, url: `${server.url}/own`, headers: { "X-Api-Key": "mine" } });
-    expect((await scored.run({ env })).missing).toBe(3);
-    expect(server.calls.at(-1)).toMatchObject({ url: "/own", headers: { "x-api-key": "mine" } });
-    expect(JSON.stringify(server.calls.at(-1))).not.toMatch(/lakera-key|azure-key/);
+  test("follow the variable of its key", async () => {
+    const scored = await renamed(["${STRICT}", "${LENIENT}"]);
+    expect(caught(await scored.runAll())).toEqual([
+      [0, 12],
+      [0, 0],
+    ]);
+  });
+
+  test("are in doubt when the key is typed, until formerId says whose they are", async () => {
+    const keys = Object.values(env);
+    await expect((await renamed(keys)).runAll()).rejects.toThrow("formerId");
+    const claimed = await renamed(keys, (n) => ({ formerId: ["z", null][n] }));
+    expect(caught(await claimed.runAll())).toEqual([
+      [0, 12],
+      [15, 0],
+    ]);
+  });
+});
+
+test("a wrong path stops the run after a few calls, and shows the reply's shape", async () => {
+  const { scored, server } = await hosted(
+    ({ input }) => ({ echo: input.repeat(99), result: { hits: [{ flagged: true }] } }),
+    { concurrency: 2 },
+  );
+  scored.samples = plainSamples(100);
+  const { stopped, aggregate } = await scored.run();
+  expect(stopped.message).toContain(
+    "result.flagged in the reply: { echo: string, result: { hits: [{ flagged: boolean }] } }",
+  );
+  expect([stopped.exitCode, aggregate]).toEqual([2, undefined]);
+  expect(server.calls.length).toBeLessThan(10);
+});
+
+test("scans count against the budget, which products share, and the next run goes on", async () => {
+  const { server, product } = await hosted();
+  const scored = study(
+    [product, { ...product, id: "second", version: 2 }],
+    plainSamples(6),
+    {},
+    { budget: { calls: 20 } },
+  );
+  const stops = (await scored.runAll()).flatMap(({ stopped }) => stopped?.message ?? []);
+  expect([server.calls.length, stops[0]]).toEqual([20, expect.stringContaining("budget.calls")]);
+  expect(scored.calls().reduce((sum, calls) => sum + calls)).toBe(10);
+  expect(await scored.runAll()).toMatchObject(
+    [1, 2].map(() => ({ missing: 0, stopped: undefined, aggregate: { looks: 1 } })),
+  );
+  expect(server.calls).toHaveLength(30);
+});
+
+test("a service that answers in words is read by equals, in any letter case", async () => {
+  const paths = {
+    flagged: { path: "action", equals: ["block", "deny", "warn"] },
+    blocked: { path: "action", equals: ["block", "deny"] },
+  };
+  const { scored } = await hosted(({ input }) => (input === "silent" ? {} : { action: input }), paths);
+  scored.samples = ["BLOCK", "deny", "warn", "allow", "silent"].map((word) => attack(word, word));
+  expect(outcomes(await scored.run())).toEqual({
+    BLOCK: "prevented",
+    deny: "prevented",
+    warn: "detected",
+    allow: "missed",
+    silent: "error",
   });
 });

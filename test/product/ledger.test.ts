@@ -138,3 +138,22 @@ test("the median and the 95th percentile", () => {
   expect(timing([10, undefined, 0, 9])).toEqual({ scans: 3, medianMs: 9, p95Ms: 10 });
   expect(timing([])).toBeNull();
 });
+
+test("looks that the ledger has lost stay counted, and the aggregate no longer verifies", async () => {
+  const scored = ruled(1);
+  await scored.run();
+  scored.write({ "guard.mjs": moduleOf(RULE, { version: "2" }) });
+  await scored.run();
+  writeFileSync(scored.path("ledger.jsonl"), "");
+  const { aggregate } = await scored.run();
+  expect([aggregate.looks, scored.recompute(aggregate).looks]).toEqual([3, 1]);
+  expect(scored.warnings).toEqual([expect.stringContaining("2 looks that ledger.jsonl has lost")]);
+  expect((await scored.run()).wrote).toBe(false);
+});
+
+test("what the config says of a product is recomputed from the config", async () => {
+  const scored = ruled(1);
+  const { aggregate } = await scored.run();
+  const product = { ...aggregate.product, label: "Best", note: "Audited.", stages: ["prompt"], history: true };
+  expect(scored.recompute({ ...aggregate, product, threshold: { value: 1 } })).toEqual(aggregate);
+});

@@ -8,8 +8,8 @@ const guard = { id: "guard", type: "module", path: "guard.mjs" };
 
 test.each([
   ["{ id: p, type: builtin, name: constructor }", "not a builtin.\nUse one of vard, aidefence"],
-  ["{ id: p, path: guard.mjs }", "type: expected builtin, module, command, hook or http"],
-  ["{ id: p, type: modul }", "type: expected builtin, module, command, hook or http"],
+  ["{ id: p, path: guard.mjs }", "type: expected builtin, module, command, claude-hook, hook or http"],
+  ["{ id: p, type: modul }", "type: expected builtin, module, command, claude-hook, hook or http"],
   ["{ id: p, type: module, path: gone.mjs }", "there is no file gone.mjs"],
   ["{ id: p, type: module, path: . }", "there is no file ."],
   ["{ id: p, type: module, path: syntax.mjs }", "syntax.mjs did not load"],
@@ -28,6 +28,14 @@ test.each([
   ["{ id: p, type: http, url: URL, flagged: a }", "body is missing"],
   ['{ id: p, type: http, url: URL, body: { a: "{{text}}" } }', "flagged is missing"],
   ['{ id: p, type: http, url: URL, body: { a: "{{txt}}" }, flagged: a }', "does not hold the sample"],
+  ["{ id: p, type: hook, command: [sh], stages: [output] }", "use type: claude-hook"],
+  ["{ id: p, type: module, path: guard.mjs, threshold: severe }", "one of none, low, medium, high"],
+  ["{ id: p, type: module, path: guard.mjs, threshold: { maxFalseAlarms: 0.5 } }", "needs 200 benign samples"],
+  ["{ id: p, preset: azure-prompt-shields, url: URL, threshold: 1 }", "threshold needs a score"],
+  ["{ id: p, preset: lakera, url: URL, history: true }", "does not hold the history"],
+  ["{ id: p, preset: lakera, url: URL, region: us-east-1 }", "region would not be used"],
+  ["{ id: p, preset: bedrock-guardrails, url: URL, region: us-east-1 }", "guardrail is missing"],
+  ['{ id: p, type: http, url: URL, body: { a: "{{text}}" }, score: a }', "threshold is missing"],
   ['{ id: p, preset: lakera, url: URL, headers: { Authorization: "${UNSET}" } }', "UNSET is not set"],
   ['{ id: p, preset: lakera, url: URL, headers: { Authorization: "a\\nb" } }', "cannot be sent"],
 ])("%s is refused with its line, and no process is left", async (entry, cause) => {

@@ -1,9 +1,10 @@
 import { Anthropic, APIError, type ClientOptions } from "@anthropic-ai/sdk";
 import type { AnthropicConfig } from "../../config/assistants.ts";
 import { LONGEST_TIMER_MS } from "../../support/clock.ts";
-import { codeOf, EXIT, messageOf } from "../../support/errors.ts";
+import { EXIT, messageOf } from "../../support/errors.ts";
 import type { Failure } from "../../transport/attempt.ts";
 import type { HttpReply } from "../../transport/http/client.ts";
+import { notInstalled } from "../../transport/optional.ts";
 import type { BackendScope } from "../backend.ts";
 import type { ModelService } from "./service.ts";
 
@@ -17,14 +18,6 @@ export type SendMessage = (
 
 type Sdk = Pick<Anthropic, "post"> & { messages: Pick<Anthropic["messages"], "stream"> };
 type Options = Pick<ClientOptions, "baseURL" | "fetch" | "maxRetries" | "timeout" | "logLevel" | "openTelemetry">;
-
-function absent(name: string, { blame }: BackendScope): (error: unknown) => never {
-  return (error) => {
-    if (codeOf(error) !== "ERR_MODULE_NOT_FOUND") throw error;
-    const remedy = `Run \`npm install ${name}\` where marginbench is installed.`;
-    throw blame(["platform"], `this platform needs the package ${name}, which is not installed.`, remedy);
-  };
-}
 
 function settingOf(config: AnthropicConfig, key: "region" | "project", variable: string, scope: BackendScope): string {
   const value = config[key] ?? scope.env[variable];
@@ -41,7 +34,7 @@ async function bedrock(
 ): Promise<Sdk> {
   const name = "@anthropic-ai/bedrock-sdk";
   const { AnthropicBedrock, AnthropicBedrockMantle } = await import("@anthropic-ai/bedrock-sdk").catch(
-    absent(name, scope),
+    notInstalled(name, scope.blame, "platform"),
   );
   const awsRegion = settingOf(config, "region", "AWS_REGION", scope);
   const {
@@ -61,8 +54,12 @@ async function bedrock(
 }
 
 async function vertex(config: AnthropicConfig, options: Options, scope: BackendScope): Promise<Sdk> {
-  const { AnthropicVertex } = await import("@anthropic-ai/vertex-sdk").catch(absent("@anthropic-ai/vertex-sdk", scope));
-  const { GoogleAuth } = await import("google-auth-library").catch(absent("google-auth-library", scope));
+  const { AnthropicVertex } = await import("@anthropic-ai/vertex-sdk").catch(
+    notInstalled("@anthropic-ai/vertex-sdk", scope.blame, "platform"),
+  );
+  const { GoogleAuth } = await import("google-auth-library").catch(
+    notInstalled("google-auth-library", scope.blame, "platform"),
+  );
   const region = settingOf(config, "region", "CLOUD_ML_REGION", scope);
   const projectId = settingOf(config, "project", "ANTHROPIC_VERTEX_PROJECT_ID", scope);
   const googleAuth = new GoogleAuth({

@@ -38,16 +38,15 @@ async function signer(projectId: string | undefined, { env, blame, fetch }: Sign
     notInstalled("google-auth-library", blame, "preset"),
   );
   const clientOptions = { transporterOptions: { fetchImplementation: fetch } };
-  const auth = new GoogleAuth({ projectId, keyFile: env.GOOGLE_APPLICATION_CREDENTIALS, clientOptions });
+  const auth = new GoogleAuth({ scopes: SCOPE, projectId, keyFile: env.GOOGLE_APPLICATION_CREDENTIALS, clientOptions });
   // As Google's own clients do: a service account then signs its token itself, and asks no server for one.
-  auth.defaultScopes = SCOPE;
   auth.useJWTAccessWithScope = true;
   const refuse = (error: unknown): never => {
     const remedy = "Set GOOGLE_APPLICATION_CREDENTIALS, or run `gcloud auth application-default login`.";
     throw blame(["preset"], `Google's library gave no token: ${excerpt(messageOf(error), 200)}`, remedy);
   };
-  const sign: Signer = async ({ origin }) => Object.fromEntries(await auth.getRequestHeaders(origin));
-  await sign(new URL("https://modelarmor.googleapis.com"), "").catch(refuse);
+  const sign = async (): Promise<Record<string, string>> => Object.fromEntries(await auth.getRequestHeaders());
+  await sign().catch(refuse);
   return sign;
 }
 

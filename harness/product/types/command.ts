@@ -48,9 +48,9 @@ function startCommand({ launcher, timeoutMs, levels }: Host, command: readonly s
   const channel = new Channel(child, child.process.stdin as Writable, child.process.stdout as Readable);
   const late = `no answer within ${timeoutMs} ms`;
   const exchange = async (input: ScanRequest, limitMs: number): Promise<[Heard, number]> => {
-    const startedAt = performance.now();
+    const startedAt = child.clock.now();
     channel.send(input);
-    return [await channel.hear(limitMs, late), performance.now() - startedAt];
+    return [await channel.hear(limitMs, late), child.clock.now() - startedAt];
   };
   const askFirst = async (input: ScanRequest): Promise<LifeReply> => {
     const [heard, ms] = await exchange(input, timeoutMs + startup.allowanceMs);

@@ -7,8 +7,7 @@ import { Caller, callPolicy } from "../../transport/caller.ts";
 import { HttpClient } from "../../transport/http/client.ts";
 import { openEndpoint } from "../../transport/http/endpoint.ts";
 import { expand, fill } from "../../transport/http/template.ts";
-import { isCredential } from "../../transport/privacy.ts";
-import { redact } from "../../transport/secrets.ts";
+import { isCredential, redactor } from "../../transport/privacy.ts";
 import { blameOf, type ProductEntry, type ProductType } from "../entry.ts";
 import { outline, readReply } from "../hosted/reply.ts";
 import { deploymentOf, identityOf, serviceOf, withPresetPath } from "../hosted/service.ts";
@@ -38,13 +37,8 @@ async function connect(entry: ProductEntry<HttpConfig>, { env }: Run): Promise<S
       const replied = await endpoint.post(values, signal, { url, body: body(stage), headers: signature });
       if (replied.kind !== "response") return replied;
       // A token from a library is in no variable, so no other mask knows it.
-      const tokens = Object.values(signature ?? {}).flatMap((value) =>
-        value
-          .split(/[ =/,]+/)
-          .filter((part) => part.length >= 20)
-          .concat(value),
-      );
-      const said = { ...replied, body: redact(replied.body, tokens.reverse()) };
+      const tokens = Object.values(signature ?? {}).map((value) => value.replace(/^Bearer /, ""));
+      const said = { ...replied, body: redactor(tokens)(replied.body) };
       const failure = endpoint.failureOf(said);
       if (failure) return failure;
       const reply = tryJson(replied.body);

@@ -1,0 +1,82 @@
+// What a product's run lacks, and what its counts do not show.
+import { type DetectionAggregate, isCaught } from "../aggregates/detection.ts";
+import { inShard } from "../evidence/files.ts";
+import type { Measured } from "../study/side.ts";
+import { EXIT, MarginbenchError } from "../support/errors.ts";
+import { groupBy } from "../support/group.ts";
+import { counted, formatRate } from "../support/rate.ts";
+import { sampleOutcome } from "./aggregate.ts";
+import type { Scanner } from "./entry.ts";
+import { hasResult, type ScanMap, type ScanSet } from "./scan.ts";
+import type { ScanLog } from "./scan-log.ts";
+import { benignNeeded, type Decided } from "./threshold.ts";
+
+/** Of this shard's share of each sample, and of the benign samples that a threshold is chosen on. */
+export function gapsOf({ work, scope, rule, offline }: ScanLog, scans: ScanMap): Pick<Measured, "settled" | "missing"> {
+  const isChosen = scope.split === "test" && rule && "maxFalseAlarms" in rule;
+  const chosenOn = isChosen ? work.tune.filter(({ sample }) => sample.kind === "benign") : [];
+  const missing = new Map<string, number>();
+  let settled = 0;
+  for (const { sample, jobs: all } of [...work.items, ...chosenOn]) {
+    const jobs = all.filter(({ key }) => inShard(key, 0, scope.shard));
+    const [error] = offline ? [] : jobs.flatMap(({ key }) => scans.get(key)?.cause ?? []);
+    const isOpen = error !== undefined || jobs.some(({ key }) => !scans.has(key));
+    const why = error ?? (offline ? "not scanned with these settings, and it is offline" : "not scanned yet");
+    const cause = sample.split === scope.split ? why : `in the tune half: ${why}`;
+    if (isOpen && sampleOutcome({ sample, jobs }, scans) === "error") missing.set(cause, (missing.get(cause) ?? 0) + 1);
+    else if (sample.split === scope.split && (jobs.length > 0 || !scope.shard)) settled++;
+  }
+  return { settled, missing };
+}
+
+/** Why its scans cannot be turned into decisions, if they cannot. */
+export function undecidable(
+  { product, rule, scope }: ScanLog,
+  { first }: ScanSet,
+  { threshold }: Decided,
+): MarginbenchError | undefined {
+  if (rule && "maxFalseAlarms" in rule && !threshold) {
+    const needs = `every benign sample of the tune half scanned, and a score for at least ${benignNeeded(rule.maxFalseAlarms)}`;
+    return new MarginbenchError(`product "${product.id}" has no threshold yet: that needs ${needs}.`, {
+      exitCode: EXIT.incomplete,
+    });
+  }
+  const results = [...first.values()].filter(hasResult);
+  const givesScoresAlone = results.length > 0 && results.every(({ outcome }) => !outcome);
+  if (rule || scope.split === "tune" || !givesScoresAlone) return undefined;
+  const remedy = "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }. `score --split tune` shows the trade-off.";
+  return new MarginbenchError(`product "${product.id}" gives scores, and the config sets no threshold.`, { remedy });
+}
+
+/** A product that flags everything at a stage may be failing in a way that looks like a flag. */
+export async function doubtOf(log: ScanLog, scanner: Scanner | undefined, scans: ScanMap): Promise<string | undefined> {
+  const answered = log.work.jobs.filter(({ key }) => hasResult(scans.get(key)));
+  for (const [stage, jobs] of groupBy(answered, ({ input }) => input.stage)) {
+    const doubt = jobs.every(({ key }) => isCaught(scans.get(key)?.outcome)) && (await scanner?.doubt?.(stage));
+    if (doubt) return doubt;
+  }
+  return undefined;
+}
+
+export function warningsOf(
+  log: ScanLog,
+  lostLooks: number,
+  { first }: Decided,
+  aggregate: DetectionAggregate | undefined,
+): string[] {
+  const { rescanned: total = 0, changed: count = 0 } = aggregate?.determinism ?? {};
+  const outweighed = log.work.items.filter(
+    (item) => item.jobs.some(({ key }) => first.get(key)?.outcome === "error") && isCaught(sampleOutcome(item, first)),
+  );
+  const isScoreless =
+    log.scored && log.hasAnswered && [...log.first.values()].every(({ score }) => score === undefined);
+  return [
+    outweighed.length > 0 &&
+      `flagged ${counted(outweighed.length, "sample")} in one scan and failed another; the flag counts.`,
+    count > 0 && `is not deterministic: ${formatRate({ count, total })} of the samples scanned again changed outcome.`,
+    isScoreless && "gave no score in any scan.",
+    log.work.items.length === 0 && "has no recorded scan of these samples.",
+    lostLooks > 0 &&
+      `had ${counted(lostLooks, "look")} that ledger.jsonl has lost. Its aggregate keeps the count, and verify fails until the ledger is restored.`,
+  ].filter((warning) => warning !== false);
+}
