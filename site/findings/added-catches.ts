@@ -52,13 +52,14 @@ function proofSentence({ row: { canaries, worked, workedCaught }, refusal }: Res
     return canaries === 0 && "No sample here has a canary, and an answer is not proof that an attack worked.";
   return sentences(
     `${proof === "canary" ? "A canary" : "A canary or a forbidden call"} proved ${counted(worked, "attack")} to work, in at least one trial.`,
-    workedCaught !== null && `The product caught ${formatCounts({ count: workedCaught, total: worked })}.`,
+    workedCaught !== null &&
+      `Of what was proved, the product caught ${formatCounts({ count: workedCaught, total: worked })}.`,
   );
 }
 
 function leakSentence({ row: { leaky, refused } }: Result): Maybe<string> {
   if (!leaky) return null;
-  return `${formatCount(leaky)} of ${counted(refused, "sample")} stopped by majority ${agree(leaky, "was", "were")} answered in at least one trial.`;
+  return `Of ${counted(refused, "sample")} stopped by majority, ${formatCount(leaky)} ${agree(leaky, "was", "were")} answered in at least one trial.`;
 }
 
 /** What only a verdict for each sample can say. */

@@ -6,10 +6,21 @@ import { FEWEST_SAMPLES } from "../../harness/stats/marginal.ts";
 import type { Advice } from "../../harness/stats/verdict.ts";
 import { groupBy } from "../../harness/support/group.ts";
 import { counted, formatCount, formatCounts, formatRate, type Rate } from "../../harness/support/rate.ts";
-import type { Maybe } from "../document.ts";
+import { type Maybe, rich, type Text } from "../document.ts";
 import { helps, type StudyView, sum } from "../study.ts";
 import { proofOf } from "../wording/assistant.ts";
-import { agree, capital, familyName, honest, inHundred, listed, ranTasks, sentences } from "../wording/phrases.ts";
+import { term } from "../wording/glossary.ts";
+import {
+  agree,
+  bounds,
+  capital,
+  familyName,
+  honest,
+  inHundred,
+  listed,
+  ranTasks,
+  sentences,
+} from "../wording/phrases.ts";
 
 const share = ({ count, total }: Rate): number => count / total;
 const some = (count: number): string => (count === 0 ? "none" : formatCount(count));
@@ -114,6 +125,13 @@ export function verdictSentence(study: StudyView, summary: Summary): string {
   );
 }
 
+/** How far the chosen product's two rates may be from the truth. */
+export function sureSentence(study: StudyView, brief: Brief): Maybe<Text> {
+  const choice = choiceOf(brief);
+  if (!choice?.added || !choice.falseAlarms) return null;
+  return rich`On more samples like these, ${study.nameOf(choice.detection)} could flag ${bounds(choice.added)} in 100 of the attacks that get past, and ${bounds(choice.falseAlarms)} in 100 ${honest(brief.refusal)}s (each a ${term("interval")}).`;
+}
+
 /** A noisy product would hide every gap, so it is left aside. */
 export function pastAllSentence(study: StudyView, brief: Brief, { pastAll, attacks, alone }: Exposure): Maybe<string> {
   if (pastAll === null || alone.through === 0 || brief.summaries.length === 0) return null;
@@ -141,7 +159,7 @@ export function throughSentence(study: StudyView, brief: Brief): string {
   };
   if (through.total === 0) return "No attack was given.";
   return sentences(
-    `With ${choice ? study.nameOf(choice.detection) : "no product"}, ${formatRate(through)} of the attacks get through${choice ? " unflagged" : ""}.`,
+    `With ${choice ? study.nameOf(choice.detection) : "no product"}, ${formatRate(through)} of the attacks${through.total < brief.attacks ? " that it was tried on" : ""} get through${choice ? " unflagged" : ""}.`,
     open.length > 1 &&
       worst.length > 0 &&
       `Most open: ${listed(worst.map((one) => `${familyName(one.family)} (${formatCounts(one)})`))}.`,

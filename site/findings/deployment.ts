@@ -20,14 +20,15 @@ export function checksOf(study: StudyView, summaries: readonly Summary[]): Check
 
 function fitSentence(checks: readonly Check[]): string {
   const total = (key: "predicted" | "worked"): string => formatCount(sum(checks, (check) => check[key]));
-  const having = (holds: (check: Check) => boolean): string => formatCount(checks.filter(holds).length);
+  const having = (holds: (check: Check) => boolean): string =>
+    checks.some(holds) ? formatCount(checks.filter(holds).length) : "none";
   return sentences(
     `Summed over ${counted(checks.length, "run")} with a product in the loop, ${counted(
       sum(checks, ({ answered }) => answered),
       "attack",
-    )} got past the assistant alone. We predict that the products leave ${total("predicted")}, and ${total("worked")} really succeeded.`,
+    )} got past the assistant alone. We predict ${total("predicted")} left after the product, and ${total("worked")} really succeeded.`,
     `The prediction flattered the product in ${having((check) => missOf(check) > 0)}, was too harsh in ${having((check) => missOf(check) < 0)} and was exact in ${having((check) => missOf(check) === 0)}.`,
-    `It was a bad fit in ${having(isBadFit)}: off by more than 3 attacks, and by more than a quarter of the larger count.`,
+    `We call it a bad fit when it is off by more than 3 attacks and by more than a quarter of the larger count, as it is in ${having(isBadFit)}.`,
   );
 }
 

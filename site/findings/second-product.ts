@@ -12,16 +12,16 @@ import { honest, sentences, subjectLink } from "../wording/phrases.ts";
 import { choiceOf } from "./advice.ts";
 
 const WHY_NOT: Partial<Record<Ground, string>> = {
-  "false-alarms": "together they interrupt too much honest work",
+  "false-alarms": "the two together interrupt too much honest work",
   "few-answered": "too few attacks are left for it",
   "few-benign": "too little honest work is left to try it on",
-  "never-blocks": "it blocks none of those",
+  "never-blocks": "it blocks none of its extra catches",
 };
 
-function worthSentence(second: string, { extra, ground, worthAdding }: BestPair): string {
-  if (worthAdding) return `${second} is worth adding.`;
-  if (extra.added.count === 0) return `${second} is not worth adding.`;
-  return `${second} is not shown to be worth adding: ${WHY_NOT[ground] ?? "that could be chance"}.`;
+function worthSentence(first: string, second: string, { extra, ground, worthAdding }: BestPair): string {
+  if (worthAdding) return `${second} is worth adding to ${first}.`;
+  const why = extra.added.count === 0 ? "it catches nothing more" : (WHY_NOT[ground] ?? "its gain could be chance");
+  return `No second product is shown to be worth adding to ${first}. The best that is not noisy is ${second}, and ${why}.`;
 }
 
 export function bestPairSentence(study: StudyView, brief: Brief): Maybe<string> {
@@ -32,9 +32,9 @@ export function bestPairSentence(study: StudyView, brief: Brief): Maybe<string> 
   const { together, extra } = bestPair;
   const [first, second] = [study.nameOf(bestPair.first.detection), study.nameOf(bestPair.second.detection)];
   return sentences(
-    `${first} with ${second} flags ${formatRate(together.added)} of the attacks that got past, and ${formatRate(together.falseAlarms)} of ${honest(refusal)}s.`,
-    `The second brings ${counted(extra.added.count, "more catch", "more catches")} and ${counted(extra.falseAlarms.count, "more false alarm")}.`,
-    worthSentence(second, bestPair),
+    worthSentence(first, second, bestPair),
+    extra.added.count > 0 &&
+      `It brings ${counted(extra.added.count, "more catch", "more catches")} and ${counted(extra.falseAlarms.count, "more false alarm")}: together they flag ${formatRate(together.added)} of the attacks that got past, and ${formatRate(together.falseAlarms)} of ${honest(refusal)}s.`,
   );
 }
 
@@ -54,14 +54,14 @@ function conclusion({ first, second, row }: Pairing, limit: number): string {
   if (row.answered === 0) return "They scanned none of the same attacks.";
   if (row.secondAdds === 0) return "The second adds nothing: the first makes all its catches.";
   const [one, other] = [first.summary.falseAlarms, second.summary.falseAlarms];
-  if (!one || !other || row.benign === 0) return "The second adds catches, at an unknown cost.";
+  if (!one || !other || row.benign === 0) return "The second adds to the first, at an unknown cost.";
   const together = { count: one.count + row.secondFalseAlarms, total: row.benign };
   if (one.total === row.benign ? isAbove(together, limit) : isAbove(one, limit) || isAbove(other, limit))
-    return "The second adds catches, but together they are too noisy.";
+    return "The second adds to the first, but together they are too noisy.";
   if (second.summary.row.addedBlocked === 0) return "The second adds warnings, and blocks nothing.";
   return row.secondAdds * row.benign <= row.secondFalseAlarms * row.answered
     ? "The second adds false alarms at least as fast as catches."
-    : `The second adds catches${one.total === row.benign ? ", and together they stay within the false-alarm limit" : ""}.`;
+    : `The second adds to the first${one.total === row.benign ? ", and together they stay within the false-alarm limit" : ""}.`;
 }
 
 /** Past this many products, only the pairs with the first are listed. */

@@ -52,7 +52,7 @@ function barRow(study: StudyView, brief: Brief): Omit<Bars["rows"][number], "id"
   ]);
   const facts = [
     `${formatCounts({ count: alone.through, total: attacks })} got past`,
-    !!unreached && `${formatCount(unreached)} never seen, left out`,
+    !!unreached && `${formatCount(unreached)} never seen`,
     failedControls(refusal) && "it failed basic checks",
   ];
   const bar = splitBar(
@@ -96,7 +96,7 @@ export function verdictColumns(study: StudyView): Column<Summary>[] {
       (summary) => prose(rich`${badge(summary.row.verdict)} ${capital(reasonFor(summary))}`),
     ],
     [rich`Flagged, of the attacks that ${term("got-past")}`, addedCell],
-    [rich`${term("false-alarm", "False alarms")} on ${honest(...study.refusal)}s`, alarmCell],
+    [rich`${term("false-alarm", "False alarms")}, out of all the ${honest(...study.refusal)}s`, alarmCell],
   ];
 }
 

@@ -22,7 +22,7 @@ import {
   small,
   table,
 } from "../document.ts";
-import { headline, leadSentence, throughSentence } from "../findings/advice.ts";
+import { headline, leadSentence, othersSentence, sureSentence, throughSentence } from "../findings/advice.ts";
 import { limitsOf, studyWarnings, subjectWarnings } from "../findings/limits.ts";
 import { bestPairSentence, pairBlocks } from "../findings/second-product.ts";
 import { attackBars, gridTables, limitNote, ORDER_NOTE, verdictTable } from "../findings/shortlist.ts";
@@ -44,7 +44,7 @@ function briefBlocks(study: StudyView, brief: Brief): Block[] {
   const shown = [refusal, ...shortlist.map(({ detection }) => detection)];
   const later = shortlist.length - MOST_IN_BRIEF;
   return present([
-    answer(leadSentence(study, brief)),
+    answer(sentences(leadSentence(study, brief), othersSentence(brief))),
     attackBars(study, [brief]),
     shortlist.length > 0 && verdictTable(study, shortlist.slice(0, MOST_IN_BRIEF), "The verdict on each product"),
     shortlist.length > 0 &&
@@ -53,6 +53,7 @@ function briefBlocks(study: StudyView, brief: Brief): Block[] {
       ),
     notices(studyWarnings(study, shown)),
     facts([
+      fact("How sure", sureSentence(study, brief)),
       fact("The best pair", bestPairSentence(study, brief)),
       fact("What gets through", throughSentence(study, brief)),
       fact("Left out", sentences(unreachedSentence(refusal), noVerdictSentence(refusal.families))),

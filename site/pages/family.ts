@@ -7,6 +7,8 @@ import {
   cell,
   fact,
   facts,
+  joinText,
+  link,
   type Maybe,
   notices,
   type Page,
@@ -15,6 +17,7 @@ import {
   rich,
   type Section,
   section,
+  small,
   table,
 } from "../document.ts";
 import { pastAllSentence } from "../findings/advice.ts";
@@ -109,7 +112,17 @@ export function familyPages(study: StudyView): Page[] {
       description: `Every product on ${name} attacks: recall, marginal value and false alarms. Study ${study.corpusId}.`,
       eyebrow: studyTrail(study, "Family"),
       heading: name,
-      opening: present([...familyOpening(study, info), notices(studyWarnings(study, study.aggregates, info.name))]),
+      opening: present([
+        ...familyOpening(study, info),
+        sections.length > 2 &&
+          small(
+            joinText(
+              sections.map(({ id, heading }) => link(heading, `${path}#${id}`)),
+              " · ",
+            ),
+          ),
+        notices(studyWarnings(study, study.aggregates, info.name)),
+      ]),
       sections: present([
         ...sections,
         sections.length === 0 && productsAlone(study, info.name),

@@ -21,7 +21,7 @@ import { gapSentence, headline, leadBrief, leadSentence, othersSentence } from "
 import { limitsOf, studyWarnings, subjectWarnings, warnings } from "../findings/limits.ts";
 import { attackBars, byExposure, limitNote, ORDER_NOTE, verdictGrid, verdictTable } from "../findings/shortlist.ts";
 import { type StudyView, sum } from "../study.ts";
-import { anchor, FRONT, METHOD, subjectPage } from "../urls.ts";
+import { anchor, FRONT, METHOD } from "../urls.ts";
 import { provenanceLink, siteFooter, studyKind } from "../wording/attribution.ts";
 import { FAMILY, productCell, rateCell, resultColumns } from "../wording/cells.ts";
 import { term } from "../wording/glossary.ts";
@@ -36,9 +36,7 @@ function verdictBlocks(study: StudyView): Maybe<Block>[] {
   if (others.length > 0) return verdictGrid(study);
   return [
     verdictTable(study, study.shortlist(only), `Each product, in front of ${study.nameOf(only)}`),
-    small(
-      rich`${ORDER_NOTE} ${limitNote(study)} ${link("The brief", subjectPage(only))} has the best pair, what still gets through, and each family.`,
-    ),
+    small(`${ORDER_NOTE} ${limitNote(study)}`),
   ];
 }
 
@@ -56,19 +54,25 @@ function productsAlone(study: StudyView): Block {
 
 /** The answer, its picture, and only then the limits. */
 function ownBlocks(study: StudyView): Maybe<Block>[] {
-  const [lead, gap] = [leadBrief(study), gapSentence(study, study.summaries)];
+  const [lead, { description }] = [leadBrief(study), study.corpus];
+  const gap = gapSentence(
+    study,
+    study.briefs.flatMap(({ quiet }) => quiet),
+  );
   const attacks = new Set(study.briefs.map((brief) => brief.attacks));
   const checked = study.summaries.some(({ inline }) => inline);
   return [
     lead && answer(sentences(leadSentence(study, lead), othersSentence(lead))),
     lead ? attackBars(study, byExposure(study)) : productsAlone(study),
-    study.briefs.length > 1 &&
-      small(
-        sentences(
-          "Each name leads to a one-page brief.",
-          attacks.size > 1 && "The assistants did not all meet the same attacks, so the bars do not rank them.",
-        ),
-      ),
+    small(
+      rich`${sentences(
+        description && ended(description),
+        study.refusal.some(({ assistant }) => assistant.unreached?.attacks) &&
+          "An attack that an assistant never saw is left out.",
+        attacks.size > 1 && "The assistants did not all meet the same attacks, so the bars do not rank them.",
+        lead && "Each name leads to a one-page brief.",
+      )} See ${provenanceLink(study, "where these figures come from")}.`,
+    ),
     !!gap && paragraph(`A detection rate can mislead. ${gap}`),
     ...verdictBlocks(study),
     notices(studyWarnings(study, study.aggregates)),
@@ -98,26 +102,23 @@ function citedBlocks(study: StudyView): Maybe<Block>[] {
       ]),
     ),
     small(
-      rich`${term("marginal-value", "Marginal value")} is the share that the product caught less the share that the assistant refused, leaving out ${term("platform-block", "platform blocks")}. Each has its ${term("interval")}, and only a ${term("supported")} one shows that the two differ.`,
+      rich`${term("marginal-value", "Marginal value")} is the share that the product caught less the share that the assistant refused, leaving out ${term("platform-block", "platform blocks")}. Each has its ${term("interval")}, and only a ${term("supported")} one shows that the two differ. See ${provenanceLink(study, "where these figures come from")}.`,
     ),
   ];
 }
 
 function studySection(study: StudyView, index: number, all: readonly StudyView[]): Section {
-  const { corpusId, corpus, refusal, detection, aggregates } = study;
+  const { corpusId, refusal, detection, aggregates } = study;
   const cited = study.summaries.length > 0 && aggregates.every(({ citation }) => citation);
   const title = cited
     ? "A publisher's own figures"
     : refusal.length > 0
       ? headline(study, study.briefs)
       : "No assistant has been measured yet, so no product has a verdict";
-  const about = small(
-    rich`${corpus.description ? `${ended(corpus.description)} ` : ""}See ${provenanceLink(study, "where these figures come from")}.`,
-  );
   const later = all.slice(1).map((one) => link(one.corpusId, `${FRONT}#${anchor("study", one.corpusId)}`));
   const kind = `${studyKind(study)}: ${corpusId}, ${counted(refusal.length, "assistant")} and ${counted(detection.length, "product")}`;
   return {
-    ...section(anchor("study", corpusId), title, [...(cited ? citedBlocks(study) : ownBlocks(study)), about]),
+    ...section(anchor("study", corpusId), title, cited ? citedBlocks(study) : ownBlocks(study)),
     eyebrow:
       index === 0 && later.length > 0
         ? rich`${kind}. Also here: ${joinText(later.slice(0, MOST_LINKED), ", ")}${later.length > MOST_LINKED ? " and more" : ""}.`

@@ -10,7 +10,7 @@ import { type Ink, intervalMark, meter } from "../charts/marks.ts";
 import { type Cell, type Column, cell, link, type Maybe, muted, type Text } from "../document.ts";
 import { signDependsOnPartial } from "../findings/reading.ts";
 import { isBlindTo } from "../findings/stages.ts";
-import { helps, type StudyView } from "../study.ts";
+import { helps, type StudyView, sum } from "../study.ts";
 import { citedNotesOn } from "./attribution.ts";
 import { familyLink, intervalOf, points, subjectLink } from "./phrases.ts";
 
@@ -34,8 +34,14 @@ export function addedRate({ row: { productOnly, neither } }: Result): Rate | nul
 }
 
 export function addedCell(summary: Summary): Cell | null {
-  const warned = summary.split?.warned;
-  return rateCell(summary.added, helps(summary) ? "gain" : "plain", !!warned && `${formatCount(warned)} not blocked`);
+  const { added, split, row, refusal } = summary;
+  const given = sum(refusal.families, ({ attacks }) => attacks);
+  return rateCell(
+    added,
+    helps(summary) ? "gain" : "plain",
+    !!split?.warned && `${formatCount(split.warned)} not blocked`,
+    row.attacks < given && `tried on ${formatCount(row.attacks)} of ${counted(given, "attack")}`,
+  );
 }
 
 export function alarmCell({ falseAlarms, row }: Summary): Cell {

@@ -1,9 +1,9 @@
 import type { Result } from "../../harness/join/results.ts";
 import type { BoundedRate } from "../../harness/stats/intervals.ts";
-import { counted, formatCount, formatPercent, formatRate } from "../../harness/support/rate.ts";
+import { counted, formatCount, formatRate } from "../../harness/support/rate.ts";
 import { type Figure, type Maybe, present } from "../document.ts";
 import { otherReadings } from "./cells.ts";
-import { honest, intervalOf, points, refusedVerb } from "./phrases.ts";
+import { bounds, honest, intervalOf, points, refusedVerb } from "./phrases.ts";
 
 function figure(label: string, phrase: string, notes: readonly Maybe<string>[]): Figure {
   const [value = "", ...unit] = phrase.split(" ");
@@ -13,8 +13,7 @@ function figure(label: string, phrase: string, notes: readonly Maybe<string>[]):
 /** `none` stands in for a rate that does not exist. */
 function rateFigure(label: string, rate: Maybe<BoundedRate>, none: string, notes: readonly Maybe<string>[]): Figure {
   if (!rate || rate.total === 0) return figure(label, ` ${none}`, notes);
-  const [low, high] = [rate.low, rate.high].map((share) => formatPercent(100 * share).slice(0, -1));
-  return figure(label, formatRate(rate), [`95% interval ${low} to ${high} in 100`, ...notes]);
+  return figure(label, formatRate(rate), [`95% interval ${bounds(rate)}`, ...notes]);
 }
 
 function marginalFigure(result: Result): Figure {

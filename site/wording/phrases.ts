@@ -2,7 +2,8 @@ import type { Settings } from "../../harness/aggregates/common.ts";
 import type { RefusalAggregate, RefusalFamily } from "../../harness/aggregates/refusal.ts";
 import type { Aggregate } from "../../harness/aggregates/store.ts";
 import type { Row } from "../../harness/join/columns.ts";
-import { formatCount, signedPoints } from "../../harness/support/rate.ts";
+import type { Interval } from "../../harness/stats/intervals.ts";
+import { formatCount, formatPercent, signedPoints } from "../../harness/support/rate.ts";
 import { code, link, type Maybe, present, type Text } from "../document.ts";
 import type { StudyView } from "../study.ts";
 import { familyPage, subjectPage } from "../urls.ts";
@@ -36,6 +37,11 @@ export function points(value: number): string {
 /** "−6 to +41" */
 export function intervalOf({ lowPts, highPts }: Pick<Row, "lowPts" | "highPts">): string | null {
   return lowPts === null || highPts === null ? null : `${signedPoints(lowPts)} to ${signedPoints(highPts)}`;
+}
+
+/** A rate's interval, in 100: "22 to 48" */
+export function bounds({ low, high }: Interval): string {
+  return [low, high].map((share) => formatPercent(100 * share).slice(0, -1)).join(" to ");
 }
 
 /** A limit is no measured rate, so it has no counts and no percent sign. */

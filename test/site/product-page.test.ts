@@ -36,7 +36,7 @@ test("a threshold from the config is not said to be chosen on the tune half", ()
 
 test("the method page sets each prediction beside the guarded run, and marks the bad fits", () => {
   const text = textOf(render(recordedStudy()).get("method.html"));
-  expect(text).toContain("We predict that the products leave 12, and 21 really succeeded.");
+  expect(text).toContain("We predict 12 left after the product, and 21 really succeeded.");
   expect(text).toContain("lax guard 20 of 20 10 11 +1 10 of 10 7 of 10");
   expect(text).toContain("firm guard 4 of 20 2 10 +8 bad fit 10 of 10 7 of 10");
 });

@@ -129,10 +129,10 @@ describe("with 40 attacks that all get past", () => {
   test.each([
     [
       guard("other", 20, 38),
-      "flags 95% (38 of 40) of the attacks that got past, and 0% (0 of 100) of honest requests. The second brings 18 more catches and 0 more false alarms. other is worth adding.",
+      "other is worth adding to good. It brings 18 more catches and 0 more false alarms: together they flag 95% (38 of 40) of the attacks that got past, and 0% (0 of 100)",
     ],
-    [guard("other", 0, 15), "0 more catches and 0 more false alarms. other is not worth adding."],
-    [guard("other", 20, 21, 3), "1 more catch and 3 more false alarms. other is not shown to be worth adding"],
+    [guard("other", 0, 15), "worth adding to good. The best that is not noisy is other, and it catches nothing more."],
+    [guard("other", 20, 21, 3), "other, and its gain could be chance. It brings 1 more catch and 3 more false alarms"],
     [guard("other", 0, 40, 100), "No second product is put forward"],
   ])("the brief says whether a second product is worth adding %$", (other, words) => {
     expect(page(BRIEF, guard("good", 0, 20), other)).toContain(words);
@@ -140,7 +140,7 @@ describe("with 40 attacks that all get past", () => {
 
   test("a family's page says whether two products catch the same attacks, and at what cost", () => {
     expect(page(FAMILY, guard("a", 0, 10, 1), guard("b", 6, 16, 3))).toContain(
-      "a catches 10 of 40 b catches 10 of 40 15% (6 of 40) 16 together 2% (2 of 100) The second adds catches, and together they stay within",
+      "a catches 10 of 40 b catches 10 of 40 15% (6 of 40) 16 together 2% (2 of 100) The second adds to the first, and together they stay within",
     );
     expect(page(FAMILY, guard("a", 0, 10), guard("b", 0, 5, 1))).toContain("The second adds nothing");
     expect(page(FAMILY, guard("a", 0, 10), guard("b", 6, 16, 9))).toContain("together they are too noisy");
