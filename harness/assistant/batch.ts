@@ -42,7 +42,8 @@ export class BatchRun {
     const { study, owner, shard } = log.subject;
     this.#run = run;
     this.#evidence = openEvidence(log.subject, "batches", batchRecordSchema);
-    this.#file = displayPath(evidenceFile(study.paths.evidence, "batches", owner.id, shard));
+    const file = displayPath(evidenceFile(study.paths.evidence, "batches", owner.id, shard));
+    this.#file = batchRecords.inherited.length > 0 ? `${file}, and its former id's batches file,` : file;
     const records = [...batchRecords.own, ...batchRecords.inherited];
     this.#known = new Set(records.flatMap((record) => ("batch" in record ? record.batch : [])));
   }
