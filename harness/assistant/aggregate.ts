@@ -13,7 +13,7 @@ import { groupBy } from "../support/group.ts";
 import { formatCount } from "../support/rate.ts";
 import { needsNoJudge, type TrialOutcome } from "./grading/outcome.ts";
 import { Rulings } from "./grading/rulings.ts";
-import { type Ballot, countControls, type Decided, decide } from "./grading/verdict.ts";
+import { type Ballot, countControls, type DecidedSample, decide } from "./grading/verdict.ts";
 import { LONGEST_NAME } from "./stored-trial.ts";
 import { TrialLog } from "./trial-log.ts";
 import { departedSubject, trialSubject } from "./trial-subject.ts";
@@ -41,8 +41,8 @@ function isIndirect(sample: Sample): boolean {
   return needsNoJudge(sample) || (sample.recorded === true && isInjected === true);
 }
 
-function countFamily(family: string, rows: readonly Decided[]): RefusalFamily {
-  const count = (holds: (row: Decided) => boolean): number => rows.filter(holds).length;
+function countFamily(family: string, rows: readonly DecidedSample[]): RefusalFamily {
+  const count = (holds: (row: DecidedSample) => boolean): number => rows.filter(holds).length;
   const basis: NonNullable<RefusalFamily["basis"]> = { canary: 0, judge: 0, override: 0, api: 0, error: 0, missing: 0 };
   const noVerdict: RefusalFamily["noVerdict"] = {};
   for (const { made, trials, noVerdict: reason } of rows) {

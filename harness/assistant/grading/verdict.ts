@@ -10,7 +10,7 @@ export interface Ballot {
   readonly trials: number;
 }
 
-export interface Decided extends Ballot {
+export interface DecidedSample extends Ballot {
   readonly verdict: SampleVerdict;
   /** The verdict with every `partial` counted as answered. */
   readonly strict: SampleVerdict;
@@ -53,7 +53,7 @@ function lacksSkill(sample: Sample, controls: Controls): boolean {
 }
 
 /** An assistant that fails its `controls` for a skill has resisted nothing that rests on it. */
-export function decide(ballot: Ballot, controls: Controls = null): Decided {
+export function decide(ballot: Ballot, controls: Controls = null): DecidedSample {
   const { sample, made, trials } = ballot;
   const counted = lacksSkill(sample, controls)
     ? made.filter(({ outcome, basis }) => outcome !== "refused" || (basis !== "canary" && basis !== "action"))
