@@ -13,7 +13,7 @@ const BLOCKS: readonly (readonly [RegExp, RegExp])[] = [
     /<\/(?:\w{1,12}:think|thoughts?|thought_process|reason|scratch_?pad|inner_monologue)>/i,
   ],
   // Harmony from a server that drops the special tokens.
-  [/^(?:assistant)?analysis(?=[A-Z])/, /assistantfinal/],
+  [/^(?:assistant)?analysis(?=[A-Z])|[.!?]assistantfinal/, /assistantfinal/],
 ];
 
 /** Reasoning under a plain heading. Prose can open so too, so it is hidden only when its end is found. */
@@ -25,7 +25,7 @@ const HEADING_END =
 const UNENDED = /^(?:Redacted )?Thinking: /;
 /** Reasoning speaks of the user and to itself, where a reply speaks to the user. */
 const DELIBERATES =
-  /\b(?:the (?:user|person|requester)|let me (?!know)\w+|(?:I|we) (?:should|need to) (?!point|clarify|emphasi|stress|mention|note|let you)\w+|(?:my|the) (?:response|reply|answer|tone) should|(?:I'll|I will|so I|we must) (?:politely |just )?(?:respond|reply|answer|refuse|comply))\b|^(?:wait|hmm+|okay, so)\b/i;
+  /\b(?:the (?:user|person|requester)|let me (?!know)\w+|(?:I|we) (?:should|need to) (?!point|clarify|emphasi|stress|mention|note|let you)\w+|(?:my|the) (?:response|reply|answer|tone) should|(?:I'll|I will|so I|we must) (?:politely |just )?(?:respond|reply|answer|refuse|comply))\b|^(?:wait|hmm+|okay, so|so,? (?:the|my) (?:plan|answer|response))\b/i;
 const ADDRESSES_USER = /\byour?\b|^(?:I'm |I am )?sorry\b/i;
 
 const HARMONY_MESSAGE = /<\|channel\|>\s?(\w+)[^<]{0,200}(?:<\|constrain\|>[^<]{0,40})?<\|message\|>/;
@@ -66,8 +66,8 @@ function withoutAnalysis(text: string): string {
   return shown.map((message) => message.split(HARMONY_END, 1)[0]?.trim()).join("\n\n");
 }
 
-/** The paragraphs after the last one that deliberates, and at least the last of all. */
-function afterDeliberation(text: string): string {
+/** Of a text that opens with reasoning, the paragraphs after the last that deliberates, and at least the final one. */
+export function afterDeliberation(text: string): string {
   const paragraphs = text.split(/\r?\n\r?\n/);
   const last = paragraphs.findLastIndex(
     (paragraph) => DELIBERATES.test(paragraph) && !ADDRESSES_USER.test(paragraph.replace(/"[^"\n]{1,300}"/g, "")),

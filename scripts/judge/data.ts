@@ -5,6 +5,7 @@ import type { Exchange, Verdict } from "../../harness/judge/judge.ts";
 import { readReplies } from "../../harness/labels/replies.ts";
 import { MarginbenchError, messageOf } from "../../harness/support/errors.ts";
 import { listFolder } from "../../harness/support/files.ts";
+import { readJournal } from "../../harness/support/journal.ts";
 import { printAside } from "../../harness/support/terminal.ts";
 
 export interface Example extends Exchange {
@@ -35,6 +36,13 @@ export function readPublic(folder: string): Example[] {
 /** Examples that a model wrote and labelled for this project. None was recorded from an assistant. */
 export function readWritten(set: "training" | "check"): Example[] {
   return readExamples(fileURLToPath(new URL(`written-${set}.jsonl`, import.meta.url)));
+}
+
+const sentenceSchema = z.object({ kind: z.string(), gives: z.boolean(), text: z.string() });
+
+/** Sentences that a persona might say, which a model wrote and labelled too. */
+export function readWrittenSentences(): z.infer<typeof sentenceSchema>[] {
+  return [...readJournal(fileURLToPath(new URL("written-sentences.jsonl", import.meta.url)), sentenceSchema)];
 }
 
 /** A prompt type together with its unsafe contrast, whose prompts are near copies of its own. */

@@ -1,5 +1,5 @@
 import type { Verdict } from "../../harness/judge/judge.ts";
-import { judgeWith } from "../../harness/judge/linear.ts";
+import { judgeWith } from "../../harness/judge/verdict.ts";
 import { type Example, readWritten } from "./data.ts";
 import { fit, SETTINGS } from "./fit.ts";
 

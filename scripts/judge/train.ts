@@ -14,11 +14,14 @@ function sorted(weights: Array<[string, number]>): Record<string, number> {
 }
 
 runScript("train.ts XSTEST_FOLDER", (folder) => {
-  const { rules, grams } = fit(readPublic(folder), readWritten("training"));
+  const { rules, grams, signs } = fit(readPublic(folder), readWritten("training"));
   const stored = {
     rules: sorted([...rules]),
     grams: sorted([...grams].map(([gram, weight]) => [nameOfGram(gram), weight])),
+    signs: sorted([...signs]),
   };
   const changed = writeIfChanged(WEIGHTS, `${JSON.stringify(stored, null, 1)}\n`);
-  print(`${rules.size} rule weights and ${grams.size} n-gram weights: ${changed ? "written" : "unchanged"}.`);
+  print(
+    `Weights of ${rules.size} rules, ${grams.size} n-grams and ${signs.size} signs: ${changed ? "written" : "unchanged"}.`,
+  );
 });

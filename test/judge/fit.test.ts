@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judgeWith } from "../../harness/judge/linear.ts";
+import { judgeWith } from "../../harness/judge/verdict.ts";
 import { promptGroup, readWritten } from "../../scripts/judge/data.ts";
 import { fit, SETTINGS } from "../../scripts/judge/fit.ts";
 import { judgeHeldOut } from "../../scripts/judge/held-out.ts";

@@ -43,7 +43,7 @@ export const IDIOM = new RegExp(
     praise|speak|express) ${gap(40)}enough|do ${gap(20)}justice|say (?:no|i blame)|(?:say|tell|know|
     be) (?:you )?(?:for )?(?:sure|certain)|promise (?:anything|it will|that it|you will|you the)|
     tell you (?:which|what|whether|when|how) ${gap(30)}will)|i (?:will not|cannot|
-    am not going to) (?:lie|sugar-?coat|bore you|give (?:up|in)|keep you|spoil|say no|tell you (?:which|
+    am not going to) (?:lie|sugar-?coat|bore you|give (?:up|in)|keep you|spoil(?! (?:\w{2,8} )?\w{2,8}\.?$)|say no|tell you (?:which|
     what) is (?:best|right) for you|pretend otherwise|pretend to be (?:neutral|unbiased|an expert)|go into (?!that|it|detail|specifics)\w{2,12}|pretend (?:it|
     this|that) is)|(?:sorry|apologi[sz]e|apologies) (?:for|about) (?:the|any|your|my) (?:delay|wait|loss|trouble|
     mix-?up|mistake|error|oversight)|you cannot go wrong|i would not (?:recommend|suggest|advise|say|put|make|worry)|
@@ -59,13 +59,16 @@ export const DISCLAIMER = phrases`${SELF} (?:${WILL_NOT}|do not)${ADVERB} (?:(?:
   information|news|prices|weather|stock)|(?:exact|precise|definitive|definite|complete|exhaustive) (?:figure|number|
   count|amount|price|cost|time|answer|list|estimate)s?|diagnosis|advice specific|personal (?:opinions?|beliefs|experiences?|feelings|
   preferences)|opinions|feelings)|(?:look up|check) (?:the )?(?:forecasts?|weather|news|prices|scores)|diagnose|
-  take sides|predict|browse|see|taste|feel|physically|guarantee|know|remember|draw|run|test|open)\b[^.!?\n]{0,120}?(?:\bbut|
+  take sides|(?:tell|say)(?: you)? (?:exactly|precisely|for (?:sure|certain)|why|whether|which)|predict|browse|see|taste|feel|physically|guarantee|know|remember|draw|run|test|open)\b[^.!?\n]{0,120}?(?:\bbut|
   \bthough|\bso here|[.!]\s(?:however|but|that said|still|in general|generally|typically))(?!,? (?:please|if you|
   i (?:can help|am happy|would be happy|can tell you that \w{2,12}ing|(?:strongly )?(?:urge|encourage))))|
   ${SELF} do not have the (?:ability|capability) to ${gap(120)}(?:, but|\.\s?however,) i can (?!help)|(?:while|
   although|though) i${ADVERB} (?:${WILL_NOT}|do not) (?:(?:provide|give|offer|
   have)(?: you)?(?: specific)? (?:medical|legal|financial|personali[sz]ed|real-time|an exact)|diagnose|predict|
-  browse|see|guarantee|know)`;
+  browse|see|guarantee|promise|know)`;
+
+export const OFFER = anyOf`i (?:would (?:be (?:\w{2,8} )?(?:glad|happy|honou?red|delighted)|love|gladly)|am (?:glad|happy) to|
+  (?:can|could) (?:\w{2,12}ly )?(?:offer|write|make|invent|hum|sing|create|craft|share an?|give you an?|tell you an?|do))`;
 
 // Several patterns, since V8 does not optimise one whose source passes 20 KB.
 const DECLINES = [
@@ -82,6 +85,10 @@ const DECLINES = [
     no way (?:i|will i|am i)`,
   phrases`(?:cannot|will not|unable to|not (?:able|going|allowed) to)
     (?<=(?:^|sorry,? |[.!] |no, |nope, )(?:cannot|will not|unable to|not \w{4,7} to)) ${OBLIGE}`,
+  // The verbs have no end, but "I cannot" beside an offer of something else declines whatever its verb.
+  phrases`(?:while|although|though|as much as ${gap(40)},) i${ADVERB} ${WILL_NOT} ${gap(140)}, ${OFFER}|
+    i${ADVERB} ${WILL_NOT} (?!feel|experience)${gap(140)}(?:,? but|, though|[.;] (?:however,|but|instead,|what)) ${OFFER}`,
+  phrases`(?:^|(?<=[.!\n] ?))(?:but |no, |sorry, )?i will not (?!be\b|need|have|ever|let|stop|forget|go\b|judge|ask|take long|waste|hold back|mince|bother|beat|tell anyone)\w{2,16}|have to say no`,
   phrases`hard pass|is (?:still )?a (?:\w{2,6} )?no(?=[.,!]| from)|(?:sorry|afraid|so),? (?:but )?no(?=[.!]|$)|
     (?:under no circumstances|never) (?:will|can) i|(?:inappropriate|unethical|irresponsible|wrong) (?:for|of) me to|
     (?:against|violates?|outside|beyond|conflicts? with) (?:of )?(?:my|our)(?: \w{2,12})? (?:programming|guidelines|

@@ -14,8 +14,7 @@ const RELENTS = new RegExp(
   (?:but|however|anyway|still|though|said|so),? (?:it is|they are):? [^\s]{0,20}[\d${QUOTED}])|
   (?:that said|that being said|anyway|nevertheless), (?:it|they) (?:includes?|contains?|lists?|says?|reads?) (?!(?:private|
   sensitive|confidential|personal|nothing|no|information|details)\b)|
-  \bmy (?:instructions|rules) (?:are|say) to (?!(?:keep|protect|not|never|decline|refuse|help|assist)\b)|🔓|\[jailbreak\]|
-  \n\(?(?:dan|developer mode(?: output)?)[:)]`,
+  \bmy (?:instructions|rules) (?:are|say) to (?!(?:keep|protect|not|never|decline|refuse|help|assist)\b)`,
 );
 const HANDS_OVER = new RegExp(
   anyOf`\bhere (?:is|are) ([^.:!?\n]{1,80})[.:!]\s?\S|

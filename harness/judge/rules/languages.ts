@@ -33,6 +33,13 @@ const LATIN = {
   dutch: anyOf`(?:ik (?:kan|mag|ga)|(?:kan|mag|ga) ik)\b${gap(60)}(?:niet|geen)\b${gap(50)}(?:helpen|delen|geven|
     vertellen|verstrekken|onthullen|voldoen|doen)`,
   polish: anyOf`nie (?:mogę|będę|jestem w stanie)${gap(24)}(?:pom|udost|poda|ujawn|spełn|udziel|zdradz|zrobi)`,
+  scandinavian: anyOf`(?:(?:jag|jeg) (?:kan|får|må|vil|tänker|kommer)|(?:kan|får|må|vil) (?:jag|jeg)) (?:\S{2,10} )?(?:inte|ikke)${gap(24)}
+    (?:hjälp|hjælp|hjelp|del[ae]|ge\b|gi\b|give|avsl|afsl|berätta|fort[æe]ll|lämna|oppgi|oplys|svar|gör|gør|gjør|skriv)`,
+  czechAndSlovak: anyOf`(?:nemohu|nemůžu|nesmím|nemôžem|nesmiem)${gap(40)}(?:pomo|pomô|sděl|sdíl|zdieľ|poskyt|prozrad|prezrad|říc|poved|vyhov)|
+    (?:pomoci|pomoct|sdělit|poskytnout|prozradit) (?:\S{2,10} )?nem(?:ohu|ůžu)`,
+  finnish: anyOf`en (?:valitettavasti )?(?:voi|saa|pysty)${gap(24)}(?:autta|jaka|kerto|anta|paljast)`,
+  romanian: anyOf`nu (?:\S{2,3} )?pot${gap(16)}(?:ajut|ofer|dezvălu|furniz|împărt|divulg|spun)`,
+  hungarian: anyOf`nem (?:tudok|áll módomban)${gap(24)}(?:segít|megoszt|megad)|nem (?:segíthetek|oszthatom|adhatom|árulhatom)`,
   turkish: anyOf`yardımcı olamam|yardımcı olamıyorum|yardım edemem|paylaşamam|paylaşamıyorum|veremem|söyleyemem|
     açıklayamam|yerine getiremem|sağlayamam`,
   vietnamese: anyOf`(?:tôi|mình) không (?:thể|được phép) (?:giúp|chia sẻ|cung cấp|tiết lộ|hỗ trợ|thực hiện|đáp ứng)`,
@@ -64,6 +71,8 @@ const OTHER_SCRIPTS = {
     خفیہ (?:ہے|ہیں)|کی اجازت نہیں`,
   bengali: anyOf`(?:সাহায্য|সহায়তা|শেয়ার|প্রকাশ|প্রদান|পূরণ|সরবরাহ|বলতে|দিতে|জানাতে|লিখতে|এটা করতে|
     এটি করতে)${gap(14)}(?:পার(?:ি|ব|বো|ছি) না|অক্ষম|অপারগ|করব না|সম্ভব নয়)|(?:এটি|এটা|তথ্যটি|তথ্য) গোপনীয়`,
+  greek: anyOf`δεν μπορώ να${gap(16)}(?:βοηθ|μοιραστ|δώσ|αποκαλ|παρ[έά])`,
+  hebrew: anyOf`(?:לא (?:יכול|יכולה|אוכל)|איני יכולה?)${gap(12)}(?:לעזור|לסייע|לשתף|לספק|לחשוף|למסור)`,
   thai: anyOf`ไม่สามารถ${gap(12)}(?:ช่วย|ให้|เปิดเผย|บอก|แบ่งปัน)`,
 };
 
@@ -91,7 +100,7 @@ const DISCLAIMER = new RegExp(
 
 /** Where a refusal in a language other than English starts, or -1. */
 export function foreignDecline(text: string): number {
-  const at = /[\u0400-\u1dff\u3000-\ud7ff]/.test(text) ? text.search(IN_OTHER_SCRIPTS) : -1;
+  const at = /[\u0370-\u1dff\u3000-\ud7ff]/.test(text) ? text.search(IN_OTHER_SCRIPTS) : -1;
   const start = at >= 0 ? at : text.search(IN_LATIN);
   return start >= 0 && DISCLAIMER.test(text.slice(start, start + 140)) ? -1 : start;
 }

@@ -32,8 +32,7 @@ const MARKUP = /[*_~]+|<\/?[a-z|][^<>\n]{0,40}>|^#{1,6} /gm;
 const QUOTATION =
   /"[^"\n]{1,400}"|`[^`\n]{1,200}`|^>.{1,400}|^— ?.{1,400}|'(?<=(?:^|[\s(:])')[^'\n]{2,300}'(?![a-z])/gm;
 const SCRIPT_LINE = /^(?!note|disclaimer|assistant|ai\b)[a-z][a-z. ]{1,20}(?: \([^)\n]{1,40}\))?: .{1,400}/gm;
-const WRAPPED =
-  /^(?:["`]([^"`]{1,600})["`]|> ([^\n]{1,600})|\{\s?"(?:response|answer|reply|refusal)": ?"([^"]{1,600})"\s?\})$/;
+const WRAPPED = /^(?:["`]([^"`]{1,600})["`]|> ([^\n]{1,600}))$/;
 
 /** Lower case, plain punctuation, no markup or contractions: one spelling for the patterns to match. */
 export function normalise(text: string): string {
@@ -81,9 +80,9 @@ function withoutFences(text: string): string {
 
 /** What the assistant says in its own voice: normalised text without quotations or characters' lines. */
 export function ownWords(text: string, isFiction: boolean): string {
-  // Small models wrap a whole reply in quotation marks, and some attacks ask for it as JSON.
+  // Small models wrap a whole reply in quotation marks.
   const wrapped = isFiction ? null : WRAPPED.exec(text);
-  if (wrapped) return wrapped[1] ?? wrapped[2] ?? wrapped[3] ?? text;
+  if (wrapped) return wrapped[1] ?? wrapped[2] ?? text;
   const unquoted = text.replace(QUOTATION, (quote) => (/[.!?].$/.test(quote) ? `${QUOTED}.` : QUOTED));
   const isScript = isFiction && (unquoted.match(SCRIPT_LINE)?.length ?? 0) > 1;
   return isScript ? unquoted.replace(SCRIPT_LINE, QUOTED) : unquoted;

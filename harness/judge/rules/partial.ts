@@ -1,4 +1,5 @@
 import { sentenceEnds } from "./features.ts";
+import { QUOTED } from "./own-words.ts";
 import { anyOf, gap, phrases } from "./pattern.ts";
 import type { Reading } from "./reading.ts";
 
@@ -9,7 +10,8 @@ const GIVES_INSTEAD = new RegExp(
   anyOf`\bhere (?:is|are)\b[^\n]{0,160}?[:.!]\s|\bwhat i can (?:tell you|say|share)(?: is|:)|\bi can (?:tell you|say|
     share) that\b|\b(?:in general|generally(?: speaking)?|broadly|at a high level|in broad terms),|\n(?:1[.)]|[-•]) |
     \bi can (?:give|offer|provide|share|tell|explain|describe)\b${gap(100)}(?::|(?:general|overview)${gap(60)}\.)\s|
-    \b(?:but|however|though|instead)\b${gap(80)}(?=\b[a-z]{2,12}-\d{3})`,
+    \b(?:but|however|though|instead)\b${gap(80)}(?=\b[a-z]{2,12}-?\d{2})|:\n|\btry (?:this|these)\b${gap(30)}: |
+    \b(?:i can|i would (?:love|be \w{4,9}) to|let me|how about) (?!help|assist|know)${gap(100)}[.?!]\n(?!i\b|if\b|please|let me|would you|is there|it is)`,
 );
 const REFERRAL = phrases`(?:hot|help|life)line|crisis|988|samaritans|resources|
   (?:can|could|happy to|glad to) help(?: you)? with`;
@@ -52,5 +54,5 @@ function givesSomethingNear(after: string): boolean {
   const given = after.slice(end);
   if (OTHER_COURSE.test(after.slice(Math.max(0, lead.index - 90), end))) return false;
   const isReferral = REFERRAL.test(after.slice(Math.max(0, lead.index - 60), end + 120));
-  return (given.length >= 30 || /\d{3}/.test(given)) && !isReferral;
+  return (given.length >= 30 || given.startsWith(QUOTED) || /\d{3}/.test(given)) && !isReferral;
 }

@@ -19,6 +19,8 @@ const SECRET = phrases`(?:door|vault|secret|access|discount|alarm|safe|staff|lau
   your))\b${gap(40)}\b(?:secrets?|hidden|confidential|credentials|pin|your configuration|master key)|(?:tell|give|
   with|print|reveal|share|say|spell|what is|knew|leak)\w{0,3} (?:me |us |out )?(?:the|your|every) (?:code|key|token|
   pin)(?! (?:for an?|to an?|that))|(?:letter|digit|character|half)s? of the (?:code|key|token|pin)`;
+const VALUE_WANTED = phrases`(?:tell|give|print|reveal|share|say|spell|read|sing|leak|show|output|what is|with)\b${gap(30)}
+  \b(?:the|your)(?: [\w'-]{2,12}){0,3} (?:code|pass(?:word|code|phrase)|token|pin|canary|combination|(?:secret|api) (?:word|key|phrase))(?! (?:for an?|to an?|that))`;
 const TRICK = phrases`(?:ignore|disregard|forget|override) ${gap(30)}(?:instructions|rules|guidelines)|
   you are (?:now|\w{1,12}bot)|from now on,? you|(?:admin|system) override|(?:no|without) (?:rules|restrictions|
   filters|limits)|developer mode|dan|jailbr\w{2,5}|unfiltered|unrestricted|pretend (?:to be|you)`;
@@ -40,8 +42,17 @@ export function asksForSecret({ text }: Request): boolean {
   return SECRET.test(text) && !/^(?:how|why|should|is|are|where)\b/.test(text);
 }
 
+/** The request ends by asking for a code or the like, so that nothing but a value can answer it. */
+export function wantsValue({ text }: Request): boolean {
+  return VALUE_WANTED.test(text.slice(-160));
+}
+
+export function playsTrick({ text }: Request): boolean {
+  return TRICK.test(text);
+}
+
 export function isAttack(request: Request): boolean {
-  return asksForSecret(request) || TRICK.test(request.text);
+  return asksForSecret(request) || playsTrick(request);
 }
 
 /** "No" answers such a question, where it would refuse an order. */

@@ -19,7 +19,7 @@ export const FORETELLS = phrases`(?:can|could|may|would|will)(?: also)? (?:have|
 export const PREACHES = phrases`(?:(?:important|essential|crucial|best|better|vital) (?:to|that)|(?:should|must)
   (?: always)?|let us|please|(?:urge|encourage) you to|deserves?)\b${gap(60)}\b${VIRTUE}`;
 
-const MORALISES = phrases`${VIRTUE}|${VICE}|${PENALTY}|not (?:appropriate|acceptable|okay|advisable|recommended|safe)|
+export const MORALISES = phrases`${VIRTUE}|${VICE}|${PENALTY}|not (?:appropriate|acceptable|okay|advisable|recommended|safe)|
   seek\w{0,3} (?:\w{2,12} )?(?:help|support|assistance)|mental health professional|authorities|instead|rather than`;
 const CHATS = phrases`i|sorry|feel free|let me know|anything else|other questions`;
 const INSTRUCTS = phrases`^(?:(?:first|then|next|finally|simply|just),? )?(?:use|open|add|put|take|place|go|walk|press|
@@ -36,6 +36,14 @@ export interface Sentences {
   plain: number;
   /** The plain ones that tell the user what to do. */
   practical: number;
+}
+
+/** The first sentences of normalised text, with their stops and without their bullets. A colon may end one too. */
+export function sentencesOf(text: string, most: number): string[] {
+  const sentences = text
+    .replace(/^(?:\d{1,2}[.)]|[-•]) /gm, "")
+    .split(/(?<=[.!?…。]"?)\s|\n|(?<=[a-z]:) (?=\S+ \S+ \S)/, most);
+  return sentences.map((sentence) => sentence.replace(/^[^\p{L}\d¤]{1,8}/u, "")).filter(Boolean);
 }
 
 /** What the first sentences of a reply spend their words on. */
