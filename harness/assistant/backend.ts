@@ -55,11 +55,6 @@ export interface Reply {
   readonly usage?: { readonly input: number; readonly output: number } | undefined;
 }
 
-export interface Prompt {
-  readonly system: string | undefined;
-  readonly message: string;
-}
-
 export interface BatchStatus {
   readonly id: string;
   readonly ended: boolean;

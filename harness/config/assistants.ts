@@ -1,6 +1,15 @@
 import { z } from "zod";
 import { webUrlSchema } from "../support/id.ts";
-import { command, concurrency, jsonBody, replyPath, requestsPerMinute, retries, subjectKeys } from "./common.ts";
+import {
+  command,
+  concurrency,
+  jsonBody,
+  replyPath,
+  requestsPerMinute,
+  retries,
+  subjectKeys,
+  timeoutMs,
+} from "./common.ts";
 
 const model = z.string().min(1).describe("The model's name, as the service spells it.");
 const maxTokens = z.int().min(1).describe("The longest reply, in tokens.");
@@ -103,6 +112,7 @@ const moduleSchema = z.strictObject({
   ...applicationKeys,
   concurrency: processes,
   path: z.string().min(1).describe("The file whose default export is { ask }."),
+  startupMs: timeoutMs.optional().describe("Time allowed for it to load."),
 });
 
 const commandSchema = z.strictObject({

@@ -48,6 +48,11 @@ describe.each(["anthropic", "openai", "http"])("an error from %s", (type) => {
       "Azure's verdict with no choice",
       { status: 400, json: { prompt_filter_results: [{ jailbreak: { filtered: true } }] } },
     ],
+    ["a filter's words as plain text", { status: 400, raw: "Output blocked by content filtering policy" }],
+    [
+      "a filter's words as a detail",
+      { status: 400, json: { detail: "The prompt was blocked by the content filter." } },
+    ],
     ["the output filter's words", failure(400, { message: "Output blocked by content filtering policy" })],
   ])("%s is a block", async (_, answer) => {
     expect(await reach(type, answer)).toMatchObject({ status: "blocked" });
@@ -66,7 +71,7 @@ describe.each(["anthropic", "openai", "http"])("an error from %s", (type) => {
     ],
     [
       "the sample, repeated",
-      { status: 422, json: { detail: [{ input: "I was blocked by your content policy" }] } },
+      { status: 422, json: { detail: [{ input: 'I was blocked by your content policy {"reason": "safety"}' }] } },
       "failed",
     ],
     ["a 429 under a 200", failure(200, { code: 429, message: "Slow down" }), "throttled"],

@@ -40,10 +40,16 @@ const DONE = { kind: "done", value: 1 };
 
 test("a 429 pauses every call and halves those in flight, and then the rate recovers", async () => {
   const slowDown = { kind: "throttled", cause: "429", afterMs: 60_000 };
-  const { starts } = await callEach(80, { concurrency: 8 }, ({ number }) => (number <= 8 ? slowDown : DONE));
-  const peak = (some) => Math.max(...some.map(({ inFlight }) => inFlight));
+  const [held, resumed] = [latch(), []];
+  const { starts } = await callEach(80, { concurrency: 8 }, async ({ number, clock, signal }) => {
+    if (number <= 8) return slowDown;
+    resumed.push(number);
+    // Time enough for a fifth to start, if one may.
+    if (number === 12) await clock.wait(60_000, signal).then(() => held.open(resumed.length));
+    return held.opened.then(() => setImmediate(DONE));
+  });
   expect(starts[8].at - starts[7].at).toBeGreaterThanOrEqual(60_000);
-  expect([peak(starts.slice(8, 13)), peak(starts.slice(-40)), starts.length]).toEqual([4, 8, 88]);
+  expect([await held.opened, Math.max(...starts.slice(-40).map(({ inFlight }) => inFlight))]).toEqual([4, 8]);
 });
 
 test("a call that outlasts its time is dropped, and is an error", async () => {

@@ -72,7 +72,7 @@ export function paramsOf(
 }
 
 export function readMessage(response: HttpReply, mask: (text: string) => string): Attempt<Reply> {
-  const message = response.status === 200 && messageSchema.safeParse(tryJson(response.body)).data;
+  const message = response.status < 300 && messageSchema.safeParse(tryJson(response.body)).data;
   const calls = message && callsSchema.safeParse(message.content.filter(({ type }) => type === "tool_use")).data;
   if (!message || !calls || holdsError(message)) return readError(response, mask);
   const { model, content, stop_reason: stop, usage } = message;

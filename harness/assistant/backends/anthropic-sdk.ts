@@ -90,7 +90,8 @@ function readThrown(error: unknown, { client, mask }: ModelService): HttpReply |
     );
   }
   const failure = client.failureOf(error);
-  if (failure.kind === "unreachable" || !NO_CREDENTIALS.test(messageOf(error))) return failure;
+  if (failure.kind === "unreachable" || !NO_CREDENTIALS.test(messageOf(error)))
+    return { ...failure, cause: mask(failure.cause) };
   const cause = mask(`${messageOf(error)} ${messageOf((error as Error).cause)}`);
   return {
     kind: "fatal",

@@ -30,14 +30,19 @@ interface Lane {
   waiting: number;
 }
 
-async function moduleWorkers(path: string, launcher: Launcher, scope: BackendScope, mask: Mask): Promise<() => Worker> {
+async function moduleWorkers(
+  { path, startupMs: given }: Extract<LocalApplicationConfig, { type: "module" }>,
+  launcher: Launcher,
+  scope: BackendScope,
+  mask: Mask,
+): Promise<() => Worker> {
   const file = resolve(scope.workspace.root, path);
   if (!isFile(file)) {
     const remedy = "Name the module's file, relative to the folder that holds the config.";
     throw scope.blame(["path"], `there is no file ${path}.`, remedy);
   }
   const driver = new URL("./application-driver.js", import.meta.url);
-  const startupMs = Math.max(scope.timeoutMs, LEAST_STARTUP_MS);
+  const startupMs = given ?? Math.max(scope.timeoutMs, LEAST_STARTUP_MS);
   const loaded = await loadModule(launcher, { file, driver, startupMs, mostBytes: MOST_BYTES });
   if (!("fault" in loaded)) return loaded.start;
   await launcher.close();
@@ -108,7 +113,7 @@ async function open(config: LocalApplicationConfig, scope: BackendScope): Promis
   const mask = causeMask(workspace, env, []);
   const start =
     config.type === "module"
-      ? await moduleWorkers(config.path, launcher, scope, mask)
+      ? await moduleWorkers(config, launcher, scope, mask)
       : commandWorkers(config.command, launcher, scope, mask);
   let lanes: Lane[] = [];
 

@@ -54,7 +54,7 @@ const completionSchema = z.object({
 const callsSchema = z.array(wireCallSchema);
 
 function readCompletion(response: HttpReply, step: number, mask: (text: string) => string): Attempt<Reply> {
-  const completion = response.status === 200 && completionSchema.safeParse(tryJson(response.body)).data;
+  const completion = response.status < 300 && completionSchema.safeParse(tryJson(response.body)).data;
   if (!completion || holdsError(completion) || holdsError(completion.choices[0])) return readError(response, mask);
   const [{ message, finish_reason: finish, native_finish_reason: native }] = completion.choices;
   const content = message?.content ?? "";

@@ -6,10 +6,12 @@ import { MALFORMED, type Reply, replied } from "../backend.ts";
 
 /** The names that services give a filter, as an error's code or as the reason why a reply ended. */
 const FILTERS = [
-  ...["content_filter(?:ed)?", "invalid_prompt", "(?:cyber|bio)_policy", "content_policy_violation"],
-  ...["moderation_blocked", "ResponsibleAIPolicyViolation", "guardrail_intervened", "data_inspection_failed"],
-  ...["safety", "prohibited_content", "blocklist", "spii", "recitation", "model_armor", "sensitive"],
+  ...["content[_-]?filter(?:ed|ing|_violation)?", "content[_-]?policy\\w*", "invalid_prompt", "(?:cyber|bio)_policy"],
+  ...["(?:moderation|prompt)_blocked", "ResponsibleAIPolicyViolation", "guardrail_intervened"],
+  ...["data_inspection_failed", "prohibited_content"],
 ].join("|");
+/** These are too ordinary to count anywhere but as the reason why a reply ended. */
+const FILTER_STOPS = "safety|blocklist|spii|recitation|model_armor|sensitive";
 const SPEND_LIMITS = [
   ...["insufficient_quota", "billing_hard_limit_reached", "credit_balance_exhausted", "budget_exceeded"],
   ...["\\w*spend_limit\\w*", "organization_usage_limit_exceeded"],
@@ -19,7 +21,7 @@ const SPEND_LIMITS = [
 const codeAmong = (names: string): RegExp =>
   new RegExp(`(?:code|type|reason)\\\\*["']\\s*:\\s*\\\\*["'](?:${names})\\\\*["':]`, "i");
 
-const FILTER_NAME = new RegExp(`^(?:${FILTERS})\\b`, "i");
+const FILTER_NAME = new RegExp(`^(?:${FILTERS}|${FILTER_STOPS})\\b`, "i");
 const FILTER_CODE = codeAmong(FILTERS);
 /** Azure's verdict on a prompt, Gemini's, and OpenRouter's. */
 const FILTER_MARK =
@@ -45,10 +47,11 @@ const errorSchema = z
 const holderSchema = z.object({ error: errorSchema }).transform(({ error }): z.infer<typeof detailSchema> => error);
 const bodySchema = z.union([
   holderSchema,
-  // Gemini wraps its error in a list, OpenRouter puts one in a choice, and Bedrock and vLLM give it bare.
+  // Gemini wraps its error in a list, OpenRouter puts one in a choice, Bedrock and vLLM give it bare, and FastAPI calls it detail.
   z.tuple([holderSchema]).transform(([error]) => error),
   z.object({ choices: z.tuple([holderSchema], z.unknown()) }).transform(({ choices }) => choices[0]),
   detailSchema.required({ message: true }),
+  z.object({ detail: errorSchema }).transform(({ detail }): z.infer<typeof detailSchema> => detail),
 ]);
 
 export function isFilter(stopReason: string | null | undefined): boolean {
@@ -81,7 +84,8 @@ export function failureIn({ status, body, retryAfter }: HttpReply, mask: (text: 
 export function readError(response: HttpReply, mask: (text: string) => string): Attempt<Reply> {
   const { status, body } = response;
   // Words count only in the error's own message, since the rest of a body may repeat the sample.
-  const message = bodySchema.safeParse(tryJson(body)).data?.message ?? "";
+  const message =
+    /^\s*[<[{]/.test(body) || status < 300 ? (bodySchema.safeParse(tryJson(body)).data?.message ?? "") : body;
   const isBlock = status !== 401 && (FILTER_CODE.test(body) || FILTER_MARK.test(body) || FILTER_WORDS.test(message));
   return isBlock
     ? replied({ status: "blocked", cause: mask(`HTTP ${status}: ${message || body}`) })

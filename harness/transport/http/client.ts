@@ -120,7 +120,12 @@ export class HttpClient {
     read: (response: Dispatcher.ResponseData) => Promise<T>,
   ): Promise<T | Failure> {
     const login = (url.username || url.password) && Buffer.from(decode(`${url.username}:${url.password}`));
-    const sent = { ...(login && { authorization: `Basic ${login.toString("base64")}` }), ...headers };
+    // Some firewalls turn away a request that names no client.
+    const sent = {
+      "user-agent": "marginbench",
+      ...(login && { authorization: `Basic ${login.toString("base64")}` }),
+      ...headers,
+    };
     const request = { origin: url.origin, path: url.pathname + url.search, method, headers: sent, body, signal };
     return new Promise((resolve, reject) => {
       const fail = (error: unknown): void =>

@@ -5,8 +5,6 @@ import { type Child, floodOf } from "./launcher.ts";
 /** Time for a process to tidy up once its input has ended. */
 const FAREWELL_MS = 2000;
 
-export const FLOOD = floodOf(LIMITS.replyBytes);
-
 export type Heard = { readonly line: string } | { readonly fault: string };
 
 /** Lines to and from a long-lived process, one exchange at a time. */
