@@ -215,7 +215,7 @@ describe.each(HANGING)("a hung $type and its child", (product) => {
 
 test("hung products and their children end when the harness is killed", async () => {
   const files = { ...HUNG, "demo.jsonl": jsonl([attack("a", "text")]) };
-  const products = HANGING.map((product) => ({ ...product, id: product.type, timeoutMs: 600_000 }));
+  const products = HANGING.map((product) => ({ ...product, id: product.type, concurrency: 1, timeoutMs: 600_000 }));
   const { dir } = study(products, [], files);
   const { child } = startCli(["score", "--config", dir]);
   await started(dir, 6);
