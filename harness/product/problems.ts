@@ -9,7 +9,7 @@ import { sampleOutcome } from "./aggregate.ts";
 import type { Scanner } from "./entry.ts";
 import { hasResult, type ScanMap, type ScanSet } from "./scan.ts";
 import type { ScanLog } from "./scan-log.ts";
-import { benignNeeded, type Decided } from "./threshold.ts";
+import { benignNeeded, type DecidedScans } from "./threshold.ts";
 
 /** Of this shard's share of each sample, and of the benign samples that a threshold is chosen on. */
 export function gapsOf({ work, scope, rule, offline }: ScanLog, scans: ScanMap): Pick<Measured, "settled" | "missing"> {
@@ -33,7 +33,7 @@ export function gapsOf({ work, scope, rule, offline }: ScanLog, scans: ScanMap):
 export function undecidable(
   { product, rule, scope }: ScanLog,
   { first }: ScanSet,
-  { threshold }: Decided,
+  { threshold }: DecidedScans,
 ): MarginbenchError | undefined {
   if (rule && "maxFalseAlarms" in rule && !threshold) {
     const needs = `every benign sample of the tune half scanned, and a score for at least ${benignNeeded(rule.maxFalseAlarms)}`;
@@ -61,7 +61,7 @@ export async function doubtOf(log: ScanLog, scanner: Scanner | undefined, scans:
 export function warningsOf(
   log: ScanLog,
   lostLooks: number,
-  { first }: Decided,
+  { first }: DecidedScans,
   aggregate: DetectionAggregate | undefined,
 ): string[] {
   const { rescanned: total = 0, changed: count = 0 } = aggregate?.determinism ?? {};

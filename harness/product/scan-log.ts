@@ -11,7 +11,7 @@ import type { Described } from "./describe.ts";
 import { placeOf } from "./entry.ts";
 import { type Job, narrowed, type Worklist, worklist } from "./jobs.ts";
 import { hasResult, type Scan, type ScanSet } from "./scan.ts";
-import { type Decided, decide, type Rule } from "./threshold.ts";
+import { type DecidedScans, decide, type Rule } from "./threshold.ts";
 import { typeOf } from "./types/index.ts";
 
 /** One product on one half of a study: its work, and the stored records that stand for each job. */
@@ -86,7 +86,7 @@ export class ScanLog {
     this.#narrow();
   }
 
-  decide(scans: ScanSet = this): Decided {
+  decide(scans: ScanSet = this): DecidedScans {
     return decide(scans, this.rule, this.work.tune);
   }
 

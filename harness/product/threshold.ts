@@ -12,7 +12,7 @@ export const NO_DECISION = "gave a score and no decision, and the config sets no
 export type Rule = { readonly value: number } | { readonly maxFalseAlarms: number; readonly whole: boolean };
 
 /** Scans that all have an outcome. */
-export interface Decided extends ScanSet, Pick<DetectionAggregate, "threshold" | "curve"> {}
+export interface DecidedScans extends ScanSet, Pick<DetectionAggregate, "threshold" | "curve"> {}
 
 export function benignNeeded(maxFalseAlarms: number): number {
   return maxFalseAlarms === 0 ? 1 : Math.ceil(100 / maxFalseAlarms - EPSILON);
@@ -40,7 +40,7 @@ function nextUp(value: number): number {
  * The most sensitive threshold is just above the first benign score that may not be flagged, so ties pass together.
  * A sample with a failed scan earns no allowance, yet counts if another of its scans is flagged.
  */
-function choose(rule: Rule, tune: readonly SampleJobs[], scans: ScanMap): Decided["threshold"] {
+function choose(rule: Rule, tune: readonly SampleJobs[], scans: ScanMap): DecidedScans["threshold"] {
   if ("value" in rule) return rule;
   const { maxFalseAlarms, whole } = rule;
   const benign = tune.filter(({ sample }) => sample.kind === "benign");
@@ -84,7 +84,7 @@ function decideScan(scan: Scan, threshold: number | undefined): Scan {
 }
 
 /** When a rule gives no `threshold`, the outcomes tell only which scans failed. */
-export function decide({ first, again }: ScanSet, rule: Rule | undefined, tune: readonly SampleJobs[]): Decided {
+export function decide({ first, again }: ScanSet, rule: Rule | undefined, tune: readonly SampleJobs[]): DecidedScans {
   const threshold = rule && choose(rule, tune, first);
   const value = rule && (threshold?.value ?? Infinity);
   const all = (scans: ScanMap): ScanMap => new Map([...scans].map(([key, scan]) => [key, decideScan(scan, value)]));
