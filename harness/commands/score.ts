@@ -46,7 +46,7 @@ export async function scoreCommand({ json = false, shard, ...flags }: ScoreFlags
   const scored = await score(options, context);
   printResults(scored, options, json);
   for (const line of [...formatGaps(scored), ...scored.stops.map(({ message }) => message)]) printAside(line);
-  if (scored.exitCode === EXIT.incomplete && scored.stops.length === 0) {
+  if (context.signal.aborted || (scored.exitCode === EXIT.incomplete && scored.stops.length === 0)) {
     printAside(`${context.signal.aborted ? "Interrupted. " : ""}${nextStep(scored)}`);
   }
   return scored.exitCode;
