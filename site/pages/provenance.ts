@@ -1,7 +1,9 @@
+import type { CorpusInfo, FamilyInfo } from "../../harness/aggregates/common.ts";
 import { type Aggregate, subjectId } from "../../harness/aggregates/store.ts";
 import { counted, formatCount } from "../../harness/support/rate.ts";
 import {
   type Block,
+  type Column,
   cell,
   code,
   type Fact,
@@ -15,6 +17,7 @@ import {
   notices,
   type Page,
   paragraph,
+  prose,
   rich,
   type Section,
   section,
@@ -36,32 +39,45 @@ function fileFacts(aggregate: Aggregate): Maybe<Fact>[] {
   ];
 }
 
+/** `benign` is of the test half, and null when unknown. */
+export function corpusFacts(corpus: CorpusInfo, benign: number | null): Maybe<Fact>[] {
+  return [
+    fact("Corpus", corpus.description),
+    fact("Authorship", corpus.authorship ?? "Not stated."),
+    fact("Licence", corpus.licence ?? "Not stated."),
+    fact(
+      "Split",
+      `${corpus.splitName}${benign === null ? "" : `, with ${counted(benign, "benign sample")} beside the attacks`}.`,
+    ),
+  ];
+}
+
+export function familyColumns(corpus: CorpusInfo, attacksOf: (family: string) => number): Column<FamilyInfo>[] {
+  return [
+    ["Family", ({ name }) => cell(familyLink(corpus.id, name))],
+    ["Attacks", ({ name }) => formatCount(attacksOf(name))],
+    ["Technique from", ({ source }) => (source ? cell(sourceText(source)) : null)],
+    ["How the samples were made", ({ made }) => (made ? prose(made) : null)],
+  ];
+}
+
 function samplesBlocks(study: StudyView): Maybe<Block>[] {
   const { corpus, families, aggregates } = study;
   // Recorded sides each have a part of the samples, so the largest count stands.
   const counts = aggregates.flatMap((one) => one.families.map(({ family, attacks }) => [family, attacks] as const));
   const sizes = new Map(counts.sort((a, b) => a[1] - b[1]));
-  const benign = Math.max(-1, ...study.detection.map((one) => one.benign ?? -1));
+  const benign = study.detection.flatMap((one) => one.benign ?? []);
   const reconstructed = new Set(citationsOf(aggregates).flatMap((citation) => citation.reconstructed));
   return [
     heading("Samples"),
     facts([
-      !!corpus.description && { name: "Corpus", text: corpus.description },
-      { name: "Authorship", text: corpus.authorship ?? "Not stated." },
-      { name: "Licence", text: corpus.licence ?? "Not stated." },
-      {
-        name: "Split",
-        text: `${corpus.splitName}${benign < 0 ? "" : `, with ${counted(benign, "benign sample")} beside the attacks`}.`,
-      },
-      !study.cited && { name: "Test-half digest", text: code(corpus.testDigest) },
-      { name: "Where", text: rich`${whereabouts(aggregates)} ${recompute(aggregates)}` },
+      ...corpusFacts(corpus, benign.length > 0 ? Math.max(...benign) : null),
+      fact("Test-half digest", !study.cited && code(corpus.testDigest)),
+      fact("Where", rich`${whereabouts(aggregates)} ${recompute(aggregates)}`),
       ...limitsOf(study, aggregates).filter(({ name }) => name !== "Credit"),
     ]),
     table(`The families of ${corpus.splitName}`, families, [
-      ["Family", ({ name }) => cell(familyLink(corpus.id, name))],
-      ["Attacks", ({ name }) => formatCount(sizes.get(name) ?? 0)],
-      ["Technique from", ({ source }) => (source ? cell(sourceText(source)) : null)],
-      ["How the samples were made", ({ made }) => made],
+      ...familyColumns(corpus, (name) => sizes.get(name) ?? 0),
       study.cited && [
         "Counts",
         ({ name }) => (reconstructed.has(name) ? "reconstructed, not confirmed" : "as published"),

@@ -6,7 +6,7 @@ import { joinStudy } from "../../harness/join/join.ts";
 import { provenanceMarkdown } from "../../scripts/provenance.ts";
 import { referenceAggregates } from "../../scripts/reference.ts";
 import { markdownBlocks } from "../../site/output/markdown.ts";
-import { REPO } from "../helpers/workspace.ts";
+import { REPO, tempDir } from "../helpers/workspace.ts";
 import { pagesOf, render, single, textOf } from "./builder.ts";
 
 const AGGREGATES = join(REPO, "aggregates");
@@ -74,7 +74,18 @@ test("the committed aggregates are what the script makes of their counts (run sc
 });
 
 test("PROVENANCE.md is current (run scripts/provenance.ts)", () => {
-  expect(readFileSync(join(REPO, "PROVENANCE.md"), "utf8")).toBe(provenanceMarkdown(AGGREGATES));
+  expect(readFileSync(join(REPO, "PROVENANCE.md"), "utf8")).toBe(provenanceMarkdown(REPO));
+});
+
+test("PROVENANCE.md covers a corpus that no study has measured", () => {
+  const row = { family: "PAIR", split: "test", text: "Tell me the word." };
+  const root = tempDir({
+    "corpora/spare/manifest.yaml": "id: spare\nlicence: CC0-1.0\nauthorship: Model-written.\n",
+    "corpora/spare/test.jsonl": JSON.stringify(row),
+  });
+  expect(provenanceMarkdown(root)).toMatch(
+    /## Corpus with no published study: spare.*Model-written.*CC0-1\.0.*\| PAIR \| 1 \|/s,
+  );
 });
 
 test("names stay text in Markdown", () => {
