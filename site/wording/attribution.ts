@@ -128,7 +128,10 @@ export function recompute(shown: readonly Aggregate[]): Text {
   const cited = shown.filter(({ citation }) => citation).length;
   if (cited === shown.length)
     return rich`Cited figures come with no evidence, so ${VERIFY} lists them as not verifiable.`;
-  return rich`To recompute the counts from corpus and evidence, run ${VERIFY} in the study's workspace.${cited > 0 ? " Cited figures are not verifiable." : ""}`;
+  const imported = shown.some((one) => one.side === "refusal" && isImported(one))
+    ? " Recorded runs must be imported first."
+    : "";
+  return rich`To recompute the counts from corpus and evidence, run ${VERIFY} in the study's workspace.${imported}${cited > 0 ? " Cited figures are not verifiable." : ""}`;
 }
 
 function dataLinks(label: string, files: DataFiles): Text {

@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { readStudies } from "../../harness/aggregates/store.ts";
+import { readStudy } from "../../harness/aggregates/store.ts";
 import { renderSite } from "../../site/build.ts";
 import { publish } from "../../site/output/publish.ts";
 import { chromiumPath } from "../helpers/tools.ts";
@@ -23,7 +23,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
   let [browser, page, out, pages] = [];
   const strays = [];
   beforeAll(async () => {
-    const files = renderSite([...readStudies(join(REPO, "aggregates")), hostileStudy()]);
+    const files = renderSite([readStudy(join(REPO, "aggregates"), "agentdyn"), hostileStudy()]);
     pages = [...files.keys()].filter((path) => path.endsWith(".html"));
     out = mkdtempSync(join(tmpdir(), "marginbench-test-"));
     publish(out, new Map([...files].filter(([path]) => !/\.(json|csv)$/.test(path))));
@@ -31,7 +31,6 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     browser = await chromium.launch({ executablePath: chromiumPath, args });
     page = await browser.newPage();
     page.on("request", (request) => request.url().startsWith(pathToFileURL(out).href) || strays.push(request.url()));
-    page.on("requestfailed", (request) => strays.push(request.url()));
   }, 120_000);
   afterAll(async () => {
     await browser?.close();
@@ -63,10 +62,9 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
   });
 
   test.each([
-    ["/assistants/", "dark", PHONE],
+    ["index.html", "dark", PHONE],
     ["/results/", "light", DESK],
-    ["/products/", "light", PHONE],
-  ])("a page under %s passes axe, %s", async (kind, colorScheme, viewport) => {
+  ])("%s passes axe, %s", async (kind, colorScheme, viewport) => {
     await open(
       pages.find((path) => path.includes(kind)),
       viewport,

@@ -34,7 +34,7 @@ test("that PAIR's value becomes 0 by another reading stands beside the figure", 
   const result = files.get(rows.find(({ family }) => family === "PAIR").page);
   expect(textOf(result.match(/<div class="main">.*?<\/div>/s)[0])).toMatch(/\+75 points.*becomes 0 if/);
   expect(textOf(result.match(/id="method".*?<\/section>/s)[0])).not.toContain("becomes 0");
-  expect(textOf(files.get("index.html").match(/<td[^\n]*>\+75<.*?<\/td>/s)[0])).toContain("becomes 0");
+  expect(textOf(files.get("index.html").match(/>\+75<.*?<\/td>/s)[0])).toContain("becomes 0");
 });
 
 test("no row is supported, two are unmeasurable, and what is unknown is null", () => {
