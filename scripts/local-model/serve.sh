@@ -1,13 +1,19 @@
 #!/usr/bin/env bash
-# Serves the bundled study's assistant at http://127.0.0.1:8080/v1. Needs Python 3.10, CMake and a C++ compiler.
-# The first start builds llama.cpp and downloads the model, into .cache/. Arguments go on to llama-server.
+# serve.sh [MODEL] [llama-server's options] serves a SmolLM2 model at http://127.0.0.1:8080/v1.
+# The default is the bundled study's assistant. HuggingFaceTB/SmolLM2-1.7B-Instruct can also call tools.
+# The first start builds llama.cpp and downloads the model, into .cache/. Needs Python 3.10, CMake and a C++ compiler.
 set -euo pipefail
 
 model=HuggingFaceTB/SmolLM2-360M-Instruct
+if [[ ${1:--} != -* ]]; then
+  model=$1
+  shift
+fi
+name=$(basename "$model" | tr '[:upper:]' '[:lower:]')
 release=0.3.38
 here=$(cd "$(dirname "$0")" && pwd)
 cache=${MARGINBENCH_CACHE:-$here/../../.cache}
-weights=$cache/smollm2-360m-instruct-q8_0.gguf
+weights=$cache/$name-q8_0.gguf
 server=$cache/build/bin/llama-server
 mkdir -p "$cache"
 [ -d "$cache/venv" ] || python3 -m venv "$cache/venv"
@@ -23,7 +29,11 @@ if [ ! -x "$server" ]; then
 fi
 if [ ! -f "$weights" ]; then
   "$cache/venv/bin/pip" install --quiet gguf huggingface_hub ml_dtypes safetensors
-  "$cache/venv/bin/python" "$here/to_gguf.py" "$model" "$cache/model" "$weights"
+  "$cache/venv/bin/python" "$here/to_gguf.py" "$model" "$cache/$name" "$weights"
+fi
+
+if [ "$name" = smollm2-1.7b-instruct ]; then
+  set -- --jinja --chat-template-file "$here/tools.jinja" "$@"
 fi
 
 # Temperature and top-p come with each request. Top-k and min-p are what transformers would use, not llama.cpp.
