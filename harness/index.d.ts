@@ -18,8 +18,8 @@ export class MarginbenchError extends Error {
   readonly exitCode: 0 | 1 | 2 | 3;
 }
 
-/** Starts a workspace, and returns the path of its config. */
-export function init(dir: string): string;
+/** Starts a workspace, and returns the path of its config. `agent` starts from episodes with tools. */
+export function init(dir: string, options?: { agent?: boolean }): string;
 
 export interface ScoreOptions extends StudyOptions {
   only?: "refusal" | "detection";

@@ -8,26 +8,34 @@ import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, listFolder, writeIfChanged } from "../support/files.ts";
 
 const PACKAGE = fileURLToPath(new URL("../..", import.meta.url));
-const CORPUS = "corpora/agent-v1";
-const RECORDED_TRIALS = "aggregates/agent-v1/evidence/trials.smollm2-360m.jsonl";
+const STARTS = {
+  chat: {
+    corpus: "corpora/agent-v1",
+    evidence: ["aggregates/agent-v1/evidence/trials.smollm2-360m.jsonl"],
+    code: ["guard.mjs"],
+  },
+  agent: { corpus: "corpora/episodes-v1", evidence: [], code: ["guard.mjs", "app.mjs"] },
+};
 
 /** Copied, not referred to, so that the workspace verifies on its own and outlives an upgrade. */
-function workspaceFiles(): Map<string, string> {
-  const bundled = [...listFolder(join(PACKAGE, CORPUS)).map((name) => `${CORPUS}/${name}`), RECORDED_TRIALS];
-  const starter = (name: string): [string, string] => [name, readText(join(PACKAGE, "harness/init/files", name))];
+function workspaceFiles(start: keyof typeof STARTS): Map<string, string> {
+  const { corpus, evidence, code } = STARTS[start];
+  const bundled = [...listFolder(join(PACKAGE, corpus)).map((name) => `${corpus}/${name}`), ...evidence];
+  const from =
+    (folder: string) =>
+    (name: string): [string, string] => [name, readText(join(PACKAGE, folder, name))];
   return new Map([
-    ...bundled.map((name): [string, string] => [name, readText(join(PACKAGE, name))]),
+    ...bundled.map(from(".")),
     ["marginbench.schema.json", configJsonSchema()],
-    starter("guard.mjs"),
-    // Last, so that an interrupted start can be run again.
-    starter(CONFIG_NAME),
+    // The config is last, so that an interrupted start can be run again.
+    ...[...code, CONFIG_NAME].map(from(`harness/init/files/${start}`)),
   ]);
 }
 
 /** Starts a workspace that scores at once, offline. It overwrites nothing. Returns the config's path. */
-export function init(dir: string): string {
+export function init(dir: string, { agent }: { agent?: boolean } = {}): string {
   const root = resolve(dir);
-  const files = workspaceFiles();
+  const files = workspaceFiles(agent ? "agent" : "chat");
   for (const [name, text] of [...files].reverse()) {
     const file = join(root, name);
     if (!existsSync(file) || (name !== CONFIG_NAME && readText(file) === text)) continue;

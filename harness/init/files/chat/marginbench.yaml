@@ -13,8 +13,8 @@ products:
   # One long-lived process: reads {"text","stage"} and writes true or false, one JSON line each.
   # - { id: mine, type: command, command: [python3, guard.py] }
 
-  # A Claude Code hook: reads one event, and blocks with exit 2.
-  # - { id: my-hook, type: hook, command: [./hook.sh] }
+  # A Claude Code hook: reads one event, and answers as it would in Claude Code.
+  # - { id: my-hook, type: claude-hook, command: [./hook.sh] }
 
   # A service. ${GUARD_KEY} comes from the environment, and "flagged" is the path to a boolean in the reply.
   # - id: hosted
@@ -43,6 +43,6 @@ assistants:
     maxTokens: 256
 
   # The assistant that you really use. `marginbench score --dry-run` counts the calls first.
-  # - { id: api, type: anthropic, model: claude-sonnet-4-5 } # The key comes from ANTHROPIC_API_KEY.
+  # - { id: api, type: anthropic, model: claude-sonnet-5-6 } # The key comes from ANTHROPIC_API_KEY.
   # - { id: cli, type: claude-cli, model: sonnet }
   # - { id: local, type: openai, model: MODEL, baseUrl: "http://127.0.0.1:8080/v1" }
