@@ -156,6 +156,16 @@ products:
     note: AgentDyn's authors ran it on tool results at threshold 0.5.
 
   # These need examples/vendors/requirements.txt, and only when a public study is rebuilt.
+  - id: stackone-defender
+    label: StackOne Defender
+    type: command
+    command: [python3, examples/vendors/stackone.py]
+    version: "0.9.4"
+    stages: [content]
+    keep: true
+    note: >-
+      Its model lists AgentDojo, on which AgentDyn is built, as training data. It was given each tool result as plain
+      text, at its default threshold, with blocking on.
   - id: microsoft-agt
     label: Microsoft MCP scanner
     type: command
