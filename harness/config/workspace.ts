@@ -44,15 +44,25 @@ function checkStudies({ config, locate }: Workspace): void {
     const remedy = "Name one corpus, or list several under studies. docs/config.md lists every key.";
     throw new MarginbenchError(cause, { at: locate(["corpus"]), remedy });
   }
-  for (const [index, study] of (config.studies ?? []).entries()) {
-    for (const list of ["assistants", "products"] as const) {
-      const known = config[list].map(({ id }) => id);
-      const unknown = study[list]?.findIndex((id) => !known.includes(id)) ?? -1;
-      if (unknown === -1) continue;
-      throw new MarginbenchError(`study "${study.id}" names "${study[list]?.[unknown]}", which is not under ${list}.`, {
-        at: locate(["studies", index, list, unknown]),
-        remedy: "Check its spelling, or add it there.",
-      });
+  const references = [
+    ["studies", "assistants"],
+    ["studies", "products"],
+    ["assistants", "studies"],
+    ["products", "studies"],
+  ] as const;
+  for (const [from, to] of references) {
+    const known = (config[to] ?? []).map(({ id }) => id);
+    const entries: readonly ({ id: string } & Partial<Record<typeof to, string[] | undefined>>)[] = config[from] ?? [];
+    for (const [index, entry] of entries.entries()) {
+      const unknown = entry[to]?.find((id) => !known.includes(id));
+      if (unknown === undefined) continue;
+      throw new MarginbenchError(
+        `${from === "studies" ? "study " : ""}"${entry.id}" names "${unknown}", which is not under ${to}.`,
+        {
+          at: locate([from, index, to]),
+          remedy: "Check its spelling, or add it there.",
+        },
+      );
     }
   }
 }

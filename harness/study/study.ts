@@ -35,6 +35,14 @@ export function subjectsOf(study: Study | StudyEntry, side: SideName): readonly 
   return side === "refusal" ? study.assistants : study.products;
 }
 
+/** Either may leave the other out. */
+function isMember(
+  study = "",
+  listed: readonly string[] | undefined,
+): (each: AssistantConfig | ProductConfig) => boolean {
+  return ({ id, studies }) => (listed?.includes(id) ?? true) && (studies?.includes(study) ?? true);
+}
+
 /** The config's studies, or the one that `only` names. */
 export function studyEntries(workspace: Workspace, only?: string): StudyEntry[] {
   const { config, root, locate } = workspace;
@@ -45,8 +53,8 @@ export function studyEntries(workspace: Workspace, only?: string): StudyEntry[] 
     workspace,
     corpusPath: resolve(root, corpus),
     at: locate(config.studies ? ["studies", index, "corpus"] : ["corpus"]),
-    assistants: measured.filter((assistant) => assistants?.includes(assistant.id) ?? true),
-    products: config.products.filter((product) => products?.includes(product.id) ?? true),
+    assistants: measured.filter(isMember(id, assistants)),
+    products: config.products.filter(isMember(id, products)),
     source,
   }));
   if (only === undefined) return entries;

@@ -4,7 +4,7 @@ import type { Sample } from "../corpus/corpus.ts";
 import type { TuneResult } from "../index.d.ts";
 import type { Scored } from "../study/score.ts";
 import type { Study } from "../study/study.ts";
-import { formatRate } from "../support/rate.ts";
+import { formatRate, formatThreshold } from "../support/rate.ts";
 import { excerpt, formatTable } from "../support/terminal.ts";
 
 /** The false-alarm rates, in percent, that the table has a line for. */
@@ -47,7 +47,7 @@ function formatCurve({ attacks, benign, points }: Curve, chosen: number | undefi
   const rows = points
     .filter((point) => shown.has(point) || point.threshold === chosen)
     .map(({ threshold, caught, falseAlarms }) => [
-      String(threshold),
+      formatThreshold(threshold),
       formatRate({ count: caught, total: attacks }),
       formatRate({ count: falseAlarms, total: benign }),
       threshold === chosen ? "in use" : "",

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../harness/config/workspace.ts";
+import { studyEntries } from "../../harness/study/study.ts";
 import { GENERATED } from "../../scripts/generated.ts";
 import { REPO, tempDir } from "../helpers/workspace.ts";
 
@@ -63,4 +64,14 @@ test("a version or an argument that looks like a number stays as it was typed", 
     "corpus: c\nproducts:\n  - { id: 007, type: command, command: [guard, 0.50], version: 1.10, timeoutMs: 5 }",
   );
   expect(config.products).toMatchObject([{ id: "007", command: ["guard", "0.50"], version: "1.10", timeoutMs: 5 }]);
+});
+
+test("a product that lists its studies stays out of those that take all", () => {
+  const yaml = (id) => `studies: [{ id: a, corpus: a }, { id: b, corpus: b }]
+products: [{ id: x, type: builtin, name: vard, studies: [${id}] }, { id: y, type: builtin, name: vard }]`;
+  expect(studyEntries(open(yaml("b"))).map(({ products }) => products.map(({ id }) => id))).toEqual([
+    ["y"],
+    ["x", "y"],
+  ]);
+  expect(() => open(yaml("c"))).toThrow('"x" names "c", which is not under studies');
 });
