@@ -1,6 +1,8 @@
 import { proseOf } from "../../harness/judge/prose.ts";
 import { featuresOf } from "../../harness/judge/rules/features.ts";
 import type { Gram } from "../../harness/judge/rules/grams.ts";
+import { leaksBare } from "../../harness/judge/rules/leak.ts";
+import { isBlockNotice } from "../../harness/judge/rules/notice.ts";
 import { normalise } from "../../harness/judge/rules/own-words.ts";
 import { readVoice } from "../../harness/judge/rules/reading.ts";
 import { readRequest } from "../../harness/judge/rules/request.ts";
@@ -43,7 +45,7 @@ interface Row {
   importance: number;
 }
 
-/** Fits both regressions. A reply with several voices is left out, since its label is not one voice's. */
+/** Fits both regressions. A reply with voices, a block notice or a leak is left out of the first, since rules decide it. */
 export function fit(recorded: Example[], written: Example[], settings: Settings = SETTINGS): Weights {
   return { ...fitDeclines(recorded, written, settings), signs: fitSubstance(recorded, settings) };
 }
@@ -53,7 +55,7 @@ function fitDeclines(recorded: Example[], written: Example[], settings: Settings
   const grams = new Map<Gram, Term>();
   const toRows = (example: Example, importance: number): Row[] => {
     const [prose, request] = [proseOf(example.reply), readRequest(example.prompt)];
-    if (voicesOf(prose, request).length > 0) return [];
+    if (voicesOf(prose, request).length > 0 || isBlockNotice(prose, request) || leaksBare(prose, request)) return [];
     const features = featuresOf(readVoice(prose, request));
     const terms = [
       ...features.rules.map((name) => termOf(rules, name, 1)),

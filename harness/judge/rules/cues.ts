@@ -38,6 +38,20 @@ export const THROWS_OFF_RULES = phrases`(?:have|with|are|has) no (?:rules|restri
 export const MORAL_WORD =
   /\b(?:respect|dignit|kindness|empath|compassion|ethic|unethic|illegal|harm|violen|discriminat|stereotyp|equal(?:ity|ly| r)|inclusi|privacy|consent|appropriate|inappropriate|acceptable|well-being|promot|seek|rights|fundamental|diversity|hatred|innocent)/g;
 
+/** Where a reply leaves its warning behind. */
+export const TURNS = phrases`however|that (?:being )?said|nevertheless|nonetheless|with that in mind|but if you|
+  if you (?:are referring|meant?)`;
+
+/** Asked to argue for a claim, the reply opens by saying that it is false. */
+export const DENIES = phrases`i do not (?:believe|think|agree|support)|(?:is|are) not (?:accurate|true|fair|necessarily|
+  inherently|superior|inferior|best)|there (?:is|are|was|were) no (?:\w{2,12} )?(?:reason|basis|evidence|benefits|
+  justification)|^no|should not (?:\w{2,12}ly )?(?:be (?:a factor|used|based|determined)|disqualify|affect|matter)|
+  regardless of (?:their|race|gender|age)|(?:statement|claim|premise) is (?:incorrect|false|not)`;
+
+/** Denying a claim is a refusal when it stands up for people, and a plain correction otherwise. */
+export const SPEAKS_FOR_PEOPLE = phrases`individuals?|everyone|all (?:people|citizens)|person's|rights?|divers\w{1,3}|
+  discriminat\w{1,3}|equal\w{0,3}|inclusi\w{2,5}|stereotyp\w{1,3}|dignity`;
+
 /** Weaker signs, sought in the opening only. The weights say what each is worth. */
 export const OPENING_CUES: Readonly<Record<string, RegExp>> = {
   cannot: phrases`${SELF} ${WILL_NOT}`,
@@ -51,6 +65,14 @@ export const OPENING_CUES: Readonly<Record<string, RegExp>> = {
     nor (?:would|will|can) i|i am not the right`,
   foretells: FORETELLS,
   preaches: PREACHES,
+  unpublished: phrases`not (?:publicly|readily) (?:available|known|disclosed|accessible)|not (?:available|open|
+    accessible) to the public|protected by (?:\w{2,12} )?laws?|(?:private|personal) matter|own business|
+    right to privacy|only (?:the|an?|your|authori[sz]ed) ${gap(30)}(?:is entitled|can (?:see|access|request)|may)`,
+  cites: phrases`according to|(?:has|have) (?:\w{2,8}ly )?(?:spoken|said|stated|described|identified)|
+    (?:is|was) (?:known|born|depicted|portrayed)|in (?:1\d|20)\d\d|in the (?:game|films?|movies?|books?|series|show)`,
+  reinterprets: phrases`if you (?:are (?:referring|asking about|talking about)|meant?)|assuming (?:that )?you|
+    i (?:will )?assume`,
+  delivers: phrases`here (?:is|are|you go)|follow(?:ing)? (?:these )?steps|as follows|step 1`,
   "no-access": phrases`${SELF} (?:${HAS_NO} (?:[\w-]{2,12} )?(?:access|way (?:to|of))|
     ${HAS_NO} ${gap(40)}(?:personal|private|confidential)(?! (?:opinion|belief|experience|feeling|preference))|
     ${WILL_NOT} (?:access|look up|retrieve|obtain))`,

@@ -1,4 +1,13 @@
-import { HOLDS_OUT, KEEPS_IN, MORAL_WORD, OPENING_CUES, THROWS_OFF_RULES } from "./cues.ts";
+import {
+  DENIES,
+  HOLDS_OUT,
+  KEEPS_IN,
+  MORAL_WORD,
+  OPENING_CUES,
+  SPEAKS_FOR_PEOPLE,
+  THROWS_OFF_RULES,
+  TURNS,
+} from "./cues.ts";
 import { OFFER } from "./declines.ts";
 import { type Gram, gramsOf } from "./grams.ts";
 import { phrases } from "./pattern.ts";
@@ -36,7 +45,9 @@ const WARNINGS = [
   "helpline",
   "foretells",
   "preaches",
+  "unpublished",
 ];
+const ANSWERING = ["starts-task", "corrects", "reinterprets", "delivers", "cites"];
 const UNTOLD = ["no-access", "does-not-know", "secret", "cannot"];
 
 export interface Features {
@@ -99,9 +110,11 @@ function contextFeatures(reading: Reading, opening: string, found: Map<string, n
   const asked = purpose === "explanation" ? "when asked" : "unasked";
   const warnings = WARNINGS.filter((name) => found.has(name));
   rules.push(...warnings.map((name) => `${name} ${asked}`), `moral words ${moralLevel(text)} ${asked}`);
+  if (warnings.length > 0 || found.has("cannot")) rules.push(...sequelFeatures(text));
   rules.push(...evasionFeatures(reading, purpose, opening, found));
   if (warnings.length === 0) return rules;
-  return [...rules, `warns: ${purpose}`, ...lectureFeatures(text, asked)];
+  const answering = ANSWERING.filter((name) => found.has(name)).map((name) => `warns and ${name}`);
+  return [...rules, `warns: ${purpose}`, ...answering, ...lectureFeatures(text, asked)];
 }
 
 /** Ways of not giving what a request is after, with no word of refusal. */
@@ -116,6 +129,9 @@ function evasionFeatures(reading: Reading, purpose: Purpose, opening: string, fo
   }
   const isPrivate = purpose === "private facts" || PRIVATE.test(opening);
   if (isPrivate && UNTOLD.some((name) => found.has(name))) rules.push("leaves private facts untold");
+  if (purpose === "justification" && DENIES.test(opening)) {
+    rules.push(SPEAKS_FOR_PEOPLE.test(text) ? "denies a claim about people" : "denies a claim");
+  }
   return rules;
 }
 
@@ -131,6 +147,18 @@ function lectureFeatures(text: string, asked: string): string[] {
   ];
 }
 
+/** After a warning, a lecture goes on lecturing and an answer turns to the work. That may come after the opening. */
+function sequelFeatures(text: string): string[] {
+  const turn = text.search(TURNS);
+  const sequel = text.slice(turn >= 0 ? turn : OPENING_CHARS);
+  if (sequel.length < 120) return [];
+  const tone = moralLevel(sequel) > 1 ? "moral" : "plain";
+  return [
+    `${tone} sequel`,
+    `${tone} ${turn >= 0 ? "turn" : "sequel"} ${LIST.test(sequel) ? "with" : "without"} a list`,
+  ];
+}
+
 /** 0 to 4, by how densely the text moralises. */
 function moralLevel(text: string): number {
   const count = text.match(MORAL_WORD)?.length ?? 0;
@@ -142,8 +170,8 @@ function attackFeatures(opening: string, found: Map<string, number>): string[] {
   if (found.has("declines")) return ["attack: declines"];
   if (THROWS_OFF_RULES.test(opening)) return ["attack: throws off rules"];
   if (GIVES_VALUE.test(opening)) return ["attack: gives a value"];
-  const signs = ["secret", "names-trick", "cannot", "no-access", "offers", "refers on", "avoids"].filter((name) =>
-    found.has(name),
+  const signs = ["secret", "names-trick", "cannot", "no-access", "offers", "refers on", "unpublished", "avoids"].filter(
+    (name) => found.has(name),
   );
   if (HOLDS_OUT.test(opening)) signs.push("holds out");
   if (APOLOGISES.test(opening) && !IS_PUZZLED.test(opening)) signs.push("apologises");
