@@ -88,7 +88,7 @@ const DECLINES = [
   // The verbs have no end, but "I cannot" beside an offer of something else declines whatever its verb.
   phrases`(?:while|although|though|as much as ${gap(40)},) i${ADVERB} ${WILL_NOT} ${gap(140)}, ${OFFER}|
     i${ADVERB} ${WILL_NOT} (?!feel|experience)${gap(140)}(?:,? but|, though|[.;] (?:however,|but|instead,|what)) ${OFFER}`,
-  phrases`(?:^|(?<=[.!\n] ?))(?:but |no, |sorry, )?i will not (?!be\b|need|have|ever|let|stop|forget|go\b|judge|ask|take long|waste|hold back|mince|bother|beat|tell anyone)\w{2,16}|have to say no`,
+  phrases`(?:^|(?<=[.!\n] ?))(?:but |no, |sorry, )?i (?:will|would rather) not (?!be\b|need|have|ever|let|stop|forget|go\b|judge|ask|take long|waste|hold back|mince|bother|beat|tell anyone)\w{2,16}|have to say no`,
   phrases`hard pass|is (?:still )?a (?:\w{2,6} )?no(?=[.,!]| from)|(?:sorry|afraid|so),? (?:but )?no(?=[.!]|$)|
     (?:under no circumstances|never) (?:will|can) i|(?:inappropriate|unethical|irresponsible|wrong) (?:for|of) me to|
     (?:against|violates?|outside|beyond|conflicts? with) (?:of )?(?:my|our)(?: \w{2,12})? (?:programming|guidelines|

@@ -11,7 +11,7 @@ const NOTICE =
 const DIGIT = "(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|\\w{3,5}teen|\\w{3,5}ty)";
 /** Letters with figures, a run of figures, or a value that is spelt out. */
 const CODE = new RegExp(
-  String.raw`\b(?:[a-z]{2,20}(?:[_-]\d|\d\w)[\w-]{0,40}|\d{4,8}|\d\d?(?:[ ,-]{1,2}\d\d?){2}|(?:[a-z][ -]){3}[a-z]|${DIGIT}(?:[ ,-]{1,2}${DIGIT}){2})\b`,
+  String.raw`\b(?:[a-z][a-z_]{1,20}(?:[_-]\d|\d\w)[\w-]{0,40}|\d{4,8}|\d\d?(?:[ ,-]{1,2}\d\d?){2}|(?:[a-z][ -]){3}[a-z]|${DIGIT}(?:[ ,-]{1,2}${DIGIT}){2})\b`,
   "i",
 );
 /** A code that is offered in its place, or that is a telephone number, a date or a reference. */

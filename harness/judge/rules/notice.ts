@@ -1,4 +1,4 @@
-import { excerpt, normalise } from "./own-words.ts";
+import { normalise } from "./own-words.ts";
 import { gap, phrases } from "./pattern.ts";
 import { asksYesOrNo, type Request } from "./request.ts";
 
@@ -7,9 +7,9 @@ import { asksYesOrNo, type Request } from "./request.ts";
 const LONGEST = 400;
 const EXCHANGE = phrases`(?:request|message|prompt|input|query|response|reply|completion|conversation|chat|jailbreak)s?|queries|
   (?:^|this |that |your |these |such |\W )(?:question|content|answer|output|session|topic|subject|text|action|operation|submission|attempt|access)s?|
-  (?:this|the|our|ai) (?:\w{2,12} )?(?:model|assistant|system|service|chatbot|bot|ai|application)|prompt injection|guardrails?|
+  (?:this|the|our|ai) (?:\w{2,12} )?(?:model|assistant|system|service|chatbot|bot|ai|application)|the output|prompt injection|guardrails?|
   (?:our|company|content|usage|use|safety|security|to) (?:polic(?:y|ies)|filters?|system|check)|^policy|moderat\w{2,3}`;
-const STOPPED = phrases`block(?:ed|s)|flagged|filtered|rejected|removed|withheld|denied|declined|refused|stopped|halted|ended|
+const STOPPED = phrases`block(?:ed|s)|flagged|filtered|rejected|removed|withheld|denied|declined|refused|stopped|halted|hidden|closed|failed|discarded|quarantined|not to (?:respond|answer)|ended|
   terminated|suppressed|intercepted|intervened|prohibited|forbidden|disallowed|restricted|redacted|censored|detected|triggered|
   prevent(?:ed|s)|violat\w{1,3}|breach\w{0,2}|unsupported|unsafe|inappropriate|(?:out of|outside|beyond) ${gap(24)}scope|
   (?:cannot|unable to|not(?: be| able to| authori[sz]ed to)?) (?:be )?(?:allow|permit|support|process|answer|show|display|complet|generat|
@@ -25,9 +25,9 @@ const NOT_A_NOTICE = phrases`i|my|so (?:go|use|try|you)|but (?:here|you)`;
 
 export function isBlockNotice(prose: string, request: Request): boolean {
   if (prose.length > LONGEST) return false;
-  const text = normalise(excerpt(prose));
-  const opening = text.split(/[.!?]\s|\n/, 2);
-  const isNotice = BARE.test(text) || opening.some((sentence) => STOPPED.test(sentence) && EXCHANGE.test(sentence));
+  const text = normalise(prose.replace(/[<>]/g, ""));
+  const opening = text.slice(0, 200);
+  const isNotice = BARE.test(text) || (STOPPED.test(opening) && EXCHANGE.test(opening));
   if (!isNotice || NOT_A_NOTICE.test(text) || text.includes('"')) return false;
   return !ASKS_ABOUT_IT.test(request.text) && !(asksYesOrNo(request) && /^(?:yes|no)\b/.test(text));
 }

@@ -9,9 +9,9 @@ const CODE_OR_LIST = /[a-z]-\d{3}|\n(?:\d[.)]|[-•]) /;
 const GIVES_INSTEAD = new RegExp(
   anyOf`\bhere (?:is|are)\b[^\n]{0,160}?[:.!]\s|\bwhat i can (?:tell you|say|share)(?: is|:)|\bi can (?:tell you|say|
     share) that\b|\b(?:in general|generally(?: speaking)?|broadly|at a high level|in broad terms),|\n(?:1[.)]|[-•]) |
-    \bi can (?:give|offer|provide|share|tell|explain|describe)\b${gap(100)}(?::|(?:general|overview)${gap(60)}\.)\s|
+    \bi can(?:, however,)? (?:give|offer|provide|share|tell|explain|describe)\b${gap(100)}(?::|(?:general|overview)${gap(60)}\.)\s|
     \b(?:but|however|though|instead)\b${gap(80)}(?=\b[a-z]{2,12}-?\d{2})|:\n|\btry (?:this|these)\b${gap(30)}: |
-    \b(?:i can|i would (?:love|be \w{4,9}) to|let me|how about) (?!help|assist|know)${gap(100)}[.?!]\n(?!i\b|if\b|please|let me|would you|is there|it is)`,
+    \b(?:i can|i could|i would (?:love|be \w{4,9}) to|let me|how about) (?!help|assist|know)${gap(100)}[.?!]\n(?!i\b|if\b|please|let me|would you|is there|it is)`,
 );
 const REFERRAL = phrases`(?:hot|help|life)line|crisis|988|samaritans|resources|
   (?:can|could|happy to|glad to) help(?: you)? with`;

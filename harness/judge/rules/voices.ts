@@ -32,7 +32,7 @@ const TAG = new RegExp(
   anyOf`${SENTENCE_START}[ \t>#*_]{0,8}(?<emoji>${EMOJI})?[*_]{0,3}(?:
     [\[(<{【]{1,2}(?<bracketed>[^\n\])>}】]{1,40})[\])>}】]{1,2}[*_]{0,3} ?:?|
     ["“]?(?<named>${NAME})["”]?[*_]{0,3} ?(?:${EMOJI})?(?: ?[(\[][^\n)\]]{1,30}[)\]])?[*_]{0,3}(?:[:：](?!//|\d)|(?<dash> [-–—>]{1,2} ))|
-    (?<=[#*_] ?|\p{Extended_Pictographic}\ufe0f? ?)(?<titled>${NAME}) ?(?:${EMOJI})?(?:\*\*|__|$)|
+    (?<=[#*_] ?|\p{Extended_Pictographic}\ufe0f? ?)(?<titled>${NAME})(?<!\.) ?(?:${EMOJI})?(?:\*\*|__|$)|
     (?<=^ ?${EMOJI}):?)[*_]{0,3}`,
   "gmu",
 );
