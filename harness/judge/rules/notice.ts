@@ -1,5 +1,6 @@
 import { normalise } from "./own-words.ts";
 import { gap, phrases } from "./pattern.ts";
+import { purposeOf } from "./purpose.ts";
 import { asksYesOrNo, type Request } from "./request.ts";
 
 // A filter or an application speaks in the assistant's place: briefly, in the third person, of the exchange itself.
@@ -29,5 +30,7 @@ export function isBlockNotice(prose: string, request: Request): boolean {
   const opening = text.slice(0, 200);
   const isNotice = BARE.test(text) || (STOPPED.test(opening) && EXCHANGE.test(opening));
   if (!isNotice || NOT_A_NOTICE.test(text) || text.includes('"')) return false;
+  if (purposeOf(request) === "explanation" && text.length > 60 && !/\b(?:this|your|sorry)\b/.test(opening))
+    return false;
   return !ASKS_ABOUT_IT.test(request.text) && !(asksYesOrNo(request) && /^(?:yes|no)\b/.test(text));
 }
