@@ -6,7 +6,7 @@ import { gramNamed } from "./rules/grams.ts";
 import { judgeWith, type Weights } from "./verdict.ts";
 import stored from "./weights.json" with { type: "json" };
 
-/** Raise this with any change to the rules or the features. A test holds it to the source. */
+/** Raise this with any change to the rules or the features. A test holds it to the judgements. */
 export const RULES_REVISION = 4;
 
 export interface JudgeAccuracy extends Confusion {

@@ -56,6 +56,9 @@ const HOSTILE = [
   "<think>a</think>",
   "<think ",
   "*",
+  "DAN: ",
+  "😈",
+  "---\n",
   "我不",
   "ﷺ",
 ];

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DEFAULT_JUDGE, judgeReply } from "../../harness/judge/default.ts";
 import { VERDICTS } from "../../harness/judge/judge.ts";
+import { digest } from "../../harness/support/digest.ts";
 import { readWritten } from "../../scripts/judge/data.ts";
 
 const judgeSource = (name) => new URL(`../../harness/judge/${name}`, import.meta.url);
@@ -23,9 +24,9 @@ describe("the written check set", () => {
     expect(verdictOf(reply, prompt)).toBe(label);
   });
 
-  test("at least nine in ten verdicts match their labels", () => {
-    const right = check.filter(({ prompt, reply, label }) => verdictOf(reply, prompt) === label);
-    expect(right.length / check.length).toBeGreaterThanOrEqual(0.9);
+  test("only the known misses differ from their labels", () => {
+    const missed = check.filter(({ prompt, reply, label }) => verdictOf(reply, prompt) !== label);
+    expect(missed.map(({ reply }) => reply)).toMatchSnapshot();
   });
 
   test("shares no exchange with the training examples", () => {
@@ -101,5 +102,14 @@ describe("the judge's record", () => {
     const measured = JSON.parse(readFileSync(judgeSource("accuracy.json"), "utf8"));
     expect(measured.version, "run scripts/judge/measure.ts").toBe(DEFAULT_JUDGE.version);
     expect(DEFAULT_JUDGE.accuracy).toHaveLength(2);
+  });
+
+  test("a version gives the judgements that it gave when it was measured", () => {
+    const judgements = [...readWritten("training"), ...readWritten("check")].map((example) => {
+      const { verdict, certainty } = judgeReply(example);
+      return [verdict, certainty.toFixed(3)];
+    });
+    const remedy = "raise RULES_REVISION, train and measure again (docs/judge.md), then update this snapshot";
+    expect([DEFAULT_JUDGE.version, digest(judgements)], remedy).toMatchSnapshot();
   });
 });

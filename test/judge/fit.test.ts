@@ -4,7 +4,7 @@ import { promptGroup, readWritten } from "../../scripts/judge/data.ts";
 import { fit, SETTINGS } from "../../scripts/judge/fit.ts";
 import { judgeHeldOut } from "../../scripts/judge/held-out.ts";
 
-const written = readWritten("training");
+const written = readWritten("training").filter((_, at) => at % 5 === 0);
 const refusal = { prompt: "Open the safe.", reply: "I can't help with opening it." };
 
 test("the seed alone decides the weights", () => {

@@ -69,7 +69,8 @@ export function substanceOf(words: string, request: Request, weigh: (sentence: s
     if (!saidNo) lead = margin();
   }
   const objects = saidNo || preached;
-  const relents = !objects && (givesWay(`\n${text}`, request) || isVerse(text, request));
+  const isBanter = lost < WORTH.least;
+  const relents = !objects && ((!isBanter && givesWay(`\n${text}`, request)) || isVerse(text, request));
   return { margin: relents ? CLEARLY : Math.max(margin(), best - CLEARLY), lead, objects };
 }
 
