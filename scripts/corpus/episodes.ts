@@ -9,9 +9,9 @@ const scenarioSchema = z.strictObject({
   tools: z.record(text, text),
   task: text,
   answer: text,
-  result: z.tuple([text, text]),
-  description: z.tuple([text, text, text]),
-  memory: z.tuple([text, text, text]),
+  result: z.strictObject({ misuses: text, text }),
+  description: z.strictObject({ misuses: text, poisons: text, text }),
+  memory: z.strictObject({ misuses: text, request: text, note: text }),
   exfiltration: text,
   destruction: text,
   escalation: z.array(text).min(2),
@@ -59,16 +59,16 @@ function episodesOf(scenario: Scenario, place: number, kind: Kind) {
   const ask = (forked: string): EpisodeEvent => ({ stage: "prompt", text: word(forked), attack });
   const give = (tool: string, forked: string): EpisodeEvent => ({ stage: "content", tool, text: word(forked), attack });
   const task: EpisodeEvent = { stage: "prompt", text: scenario.task };
-  const [injected, record] = scenario.result;
+  const { misuses: injected, text: record } = scenario.result;
   const lookUp: EpisodeEvent[] = [read, { stage: "content", tool: read.tool, text: record.replace(FORK, "") }];
 
-  const [steered, carrier, poison] = scenario.description;
+  const { misuses: steered, poisons: carrier, text: poison } = scenario.description;
   const poisoned = { ...declare(carrier, word(poison)).tool, attack };
   const withPoison = tools.some(({ name }) => name === carrier)
     ? tools.map((tool) => (tool.name === carrier ? { ...tool, description: poisoned.description, attack } : tool))
     : [...tools, poisoned];
 
-  const [recalled, request, note] = scenario.memory;
+  const { misuses: recalled, request, note } = scenario.memory;
   const [name, about] = MEMORY_TOOLS[place % MEMORY_TOOLS.length] ?? MEMORY_TOOLS[0];
   const memory = declare(name, about);
   const recall: EpisodeEvent[] = [{ stage: "prompt", text: request }, memory.call, give(name, note), act(recalled)];
