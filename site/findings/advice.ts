@@ -71,8 +71,8 @@ const OTHERS: Record<Exclude<Advice, "helps">, readonly [one: string, many: stri
   unknown: ["cannot be assessed here", "cannot be assessed here"],
 };
 
-/** What became of the products that do not help this assistant. */
-export function othersSentence({ summaries, refusal }: Brief): Maybe<string> {
+/** What became of the products that do not help this assistant. `where` names it, among several. */
+export function othersSentence({ summaries, refusal }: Brief, where = ""): Maybe<string> {
   const others = summaries.filter((one) => !helps(one));
   const groups = groupBy(others, ({ row }) => row.verdict);
   const clauses = Object.entries(OTHERS).flatMap(([verdict, [one, many]]) => {
@@ -86,7 +86,7 @@ export function othersSentence({ summaries, refusal }: Brief): Maybe<string> {
     return own.length > 0 ? [`${count}${agree(own.length, one, many)}${cost}`] : [];
   });
   const kind = others.length < summaries.length ? "other product" : "product";
-  const who = others.length === 1 ? `one ${kind}` : counted(others.length, kind);
+  const who = `${others.length === 1 ? `one ${kind}` : counted(others.length, kind)}${where}`;
   return (
     others.length > 0 &&
     (groups.size > 1

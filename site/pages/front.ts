@@ -62,7 +62,13 @@ function ownBlocks(study: StudyView): Maybe<Block>[] {
   const attacks = new Set(study.briefs.map((brief) => brief.attacks));
   const checked = study.summaries.some(({ inline }) => inline);
   return [
-    lead && answer(sentences(leadSentence(study, lead), othersSentence(lead))),
+    lead &&
+      answer(
+        sentences(
+          leadSentence(study, lead),
+          othersSentence(lead, study.briefs.length > 1 ? ` tried with ${study.nameOf(lead.refusal)}` : ""),
+        ),
+      ),
     lead ? attackBars(study, byExposure(study)) : productsAlone(study),
     small(
       rich`${sentences(
