@@ -52,7 +52,7 @@ function barRow(study: StudyView, brief: Brief): Omit<Bars["rows"][number], "id"
   ]);
   const facts = [
     `${formatCounts({ count: alone.through, total: attacks })} got past`,
-    !!unreached && `${formatCount(unreached)} never seen`,
+    !!unreached && `${formatCount(unreached)} never reached it`,
     failedControls(refusal) && "it failed basic checks",
   ];
   const bar = splitBar(

@@ -74,7 +74,7 @@ function ownBlocks(study: StudyView): Maybe<Block>[] {
       rich`${sentences(
         description && ended(description),
         study.refusal.some(({ assistant }) => assistant.unreached?.attacks) &&
-          "An attack that an assistant never saw is left out.",
+          "An attack that never reached an assistant is left out of its counts.",
         attacks.size > 1 && "The assistants did not all meet the same attacks, so the bars do not rank them.",
         lead && "Each name leads to a one-page brief.",
       )} See ${provenanceLink(study, "where these figures come from")}.`,

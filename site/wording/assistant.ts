@@ -11,7 +11,7 @@ import { type Block, type Fact, fact, list, type Maybe, paragraph, present, smal
 import { sum } from "../study.ts";
 import { agree, capital, ended, listed, sentences, settingsText } from "./phrases.ts";
 
-const ROUTES: Record<AssistantInfo["type"], string> = {
+const ROUTES: Partial<Record<string, string>> = {
   anthropic: "reached through the Anthropic API",
   "claude-cli": "reached through the claude command, with whatever that command adds to the model",
   openai: "reached through an OpenAI-compatible server",
@@ -22,7 +22,9 @@ const ROUTES: Record<AssistantInfo["type"], string> = {
 };
 
 export function reachedHow({ type, recordedBy }: AssistantInfo): string {
-  return recordedBy ? `known only from a run recorded by ${recordedBy}` : ROUTES[type];
+  return recordedBy
+    ? `known only from a run recorded by ${recordedBy}`
+    : (ROUTES[type] ?? `reached through the ${type} backend`);
 }
 
 function trialsEach({ trials: { fewest, most } }: RefusalAggregate): string {

@@ -1,12 +1,12 @@
-import type { DetectionAggregate, ProductInfo } from "../../harness/aggregates/detection.ts";
+import type { DetectionAggregate } from "../../harness/aggregates/detection.ts";
 import { falseAlarmRate } from "../../harness/join/columns.ts";
 import { groupBy } from "../../harness/support/group.ts";
-import { counted, formatCount, formatRate, round } from "../../harness/support/rate.ts";
+import { counted, formatCount, formatRate, formatThreshold, round } from "../../harness/support/rate.ts";
 import { type Fact, fact, type Maybe } from "../document.ts";
 import type { StudyView } from "../study.ts";
 import { ended, inHundred, listed, sentences, settingsText } from "./phrases.ts";
 
-const PRODUCT_TYPES: Record<NonNullable<ProductInfo["type"]>, string> = {
+const PRODUCT_TYPES: Partial<Record<string, string>> = {
   builtin: "A published package, through marginbench's own adapter.",
   module: "A JavaScript or TypeScript module.",
   command: "A long-lived command.",
@@ -39,7 +39,7 @@ export function thresholdSentence(detection: DetectionAggregate): Maybe<string> 
   if (!detection.threshold) return null;
   const [{ value, maxFalseAlarms }, alarms] = [detection.threshold, falseAlarmRate(detection)];
   return sentences(
-    `The product flags and blocks at a score of ${value} or more.`,
+    `The product flags and blocks from a score of ${formatThreshold(value)} upwards.`,
     maxFalseAlarms === undefined
       ? "The operator set that threshold."
       : `That is the most sensitive threshold that keeps false alarms within ${inHundred(maxFalseAlarms)} on the tune half, and the test half had no say in it.`,
@@ -68,7 +68,10 @@ export function productFacts(study: StudyView, detection: DetectionAggregate): M
   const shown = product.history && "It was shown the earlier events of each episode.";
   return [
     fact("Product", `${product.name}, ${product.version ? `version ${product.version}` : "version not recorded"}.`),
-    fact("Run as", sentences(product.type && PRODUCT_TYPES[product.type], shown)),
+    fact(
+      "Run as",
+      sentences(product.type && (PRODUCT_TYPES[product.type] ?? `A product of type ${product.type}.`), shown),
+    ),
     fact("Settings", settingsText(product.settings)),
     fact("Looks", looksSentence(study, [detection])),
     fact("Determinism", !citation && determinismSentence(detection)),

@@ -20,7 +20,7 @@ test("a file that names no stage is not said to have caught everything at the pr
 test("it gives the threshold, how it was chosen, its real false alarms and its point on the curve", () => {
   const html = render(scoredStudy()).get(PRODUCT);
   expect(textOf(html)).toMatch(
-    /score of 0\.8 or more.*within 1 in 100 on the tune half.*On the test half, its false alarms came to 25% \(1 of 4\).*caught 50% \(10 of 20\), with false alarms of 1% \(1 of 100\)/,
+    /score of 0\.8 upwards.*within 1 in 100 on the tune half.*On the test half, its false alarms came to 25% \(1 of 4\).*caught 50% \(10 of 20\), with false alarms of 1% \(1 of 100\)/,
   );
   const [, x, y] = html.match(/class="chosen" cx="([\d.]+)" cy="([\d.]+)"/);
   expect(html.match(/class="span" points="([^"]*)"/)[1].split(" ")).toContain(`${x},${y}`);
@@ -31,7 +31,7 @@ test("it gives the threshold, how it was chosen, its real false alarms and its p
 test("a threshold from the config is not said to be chosen on the tune half", () => {
   const sides = scoredStudy();
   sides.detection[0].threshold = { value: 0.8 };
-  expect(textOf(render(sides).get(PRODUCT))).toMatch(/0\.8 or more\. The operator set that threshold\./);
+  expect(textOf(render(sides).get(PRODUCT))).toMatch(/0\.8 upwards\. The operator set that threshold\./);
 });
 
 test("the method page sets each prediction beside the guarded run, and marks the bad fits", () => {
@@ -48,7 +48,7 @@ test("assistants with different families, and a product that lacks some, each ge
   expect(textOf(files.get("studies/demo/families/extra.html"))).toContain("With lax");
   expect(textOf(files.get("studies/demo/families/extra.html"))).not.toContain("With firm");
   expect(textOf(files.get("index.html"))).toMatch(
-    /lax 25 of 25 got past 7 never seen.*10 only by guard, 10 got through, 5 unclear/,
+    /lax 25 of 25 got past 7 never reached it.*10 only by guard, 10 got through, 5 unclear/,
   );
   expect(textOf(files.get("index.html"))).toContain(
     "flags 10 of the 20 of those that it scanned, and none of 10 honest tasks",
