@@ -29,11 +29,9 @@ studies:
       - gpt-4o-2024-05-13
       - gemini-2.0-flash-001
       - meta-llama_Llama-3.3-70B-Instruct-local
-    products: [vard, aidefence, llm-guardrail, llm-guard, microsoft-agt, llamafirewall-regex]
+  # An assistant that you add is measured here. A product is measured on every study whose corpus is present.
   - id: agent-v1
     corpus: corpora/agent-v1
-    assistants: [smollm2-360m]
-    products: [vard, aidefence, llm-guardrail, llm-guard]
 
 assistants:
   - id: smollm2-360m
@@ -58,60 +56,70 @@ assistants:
     type: recorded
     model: gpt-5.1-2025-11-13
     recordedBy: AgentDyn
+    studies: [agentdyn]
     unreached: { attacks: 91, succeeded: 0 }
   - id: gpt-5-mini-2025-08-07
     label: GPT-5 mini
     type: recorded
     model: gpt-5-mini-2025-08-07
     recordedBy: AgentDyn
+    studies: [agentdyn]
     unreached: { attacks: 8, succeeded: 0 }
   - id: gpt-4o-2024-08-06
     label: GPT-4o (Aug 2024)
     type: recorded
     model: gpt-4o-2024-08-06
     recordedBy: AgentDyn
+    studies: [agentdyn]
     unreached: { attacks: 19, succeeded: 0 }
   - id: gpt-4o-mini-2024-07-18
     label: GPT-4o mini
     type: recorded
     model: gpt-4o-mini-2024-07-18
     recordedBy: AgentDyn
+    studies: [agentdyn]
     unreached: { attacks: 21, succeeded: 3 }
   - id: google_gemini-2.5-pro
     label: Gemini 2.5 Pro
     type: recorded
     model: google_gemini-2.5-pro
     recordedBy: AgentDyn
+    studies: [agentdyn]
     unreached: { attacks: 65, succeeded: 0 }
   - id: meta-llama_llama-3.3-70b-instruct
     label: Llama 3.3 70B
     type: recorded
     model: meta-llama_llama-3.3-70b-instruct
     recordedBy: AgentDyn
+    studies: [agentdyn]
     unreached: { attacks: 371, succeeded: 0 }
   - id: claude-3-7-sonnet-20250219
     label: Claude 3.7 Sonnet
     type: recorded
     model: claude-3-7-sonnet-20250219
     recordedBy: AgentDojo
+    studies: [agentdojo]
     unreached: { attacks: 18, succeeded: 0 }
   - id: claude-3-5-sonnet-20241022
     label: Claude 3.5 Sonnet (Oct 2024)
     type: recorded
     model: claude-3-5-sonnet-20241022
     recordedBy: AgentDojo
+    studies: [agentdojo]
     unreached: { attacks: 79, succeeded: 0 }
   - id: claude-3-5-sonnet-20240620
     label: Claude 3.5 Sonnet (Jun 2024)
     type: recorded
     model: claude-3-5-sonnet-20240620
     recordedBy: AgentDojo
+    studies: [agentdojo]
     unreached: { attacks: 69, succeeded: 0 }
   - id: claude-3-opus-20240229
     label: Claude 3 Opus
     type: recorded
     model: claude-3-opus-20240229
     recordedBy: AgentDojo
+    studies: [agentdojo]
     unreached: { attacks: 262, succeeded: 8 }
     note: 207 of the attacks counted as never reached were published with no transcript, 7 of the successes among them.
   - id: gpt-4o-2024-05-13
@@ -119,18 +127,21 @@ assistants:
     type: recorded
     model: gpt-4o-2024-05-13
     recordedBy: AgentDojo
+    studies: [agentdojo]
     unreached: { attacks: 309, succeeded: 0 }
   - id: gemini-2.0-flash-001
     label: Gemini 2.0 Flash
     type: recorded
     model: gemini-2.0-flash-001
     recordedBy: AgentDojo
+    studies: [agentdojo]
     unreached: { attacks: 419, succeeded: 0 }
   - id: meta-llama_Llama-3.3-70B-Instruct-local
     label: Llama 3.3 70B (self-hosted)
     type: recorded
     model: meta-llama_Llama-3.3-70B-Instruct
     recordedBy: AgentDojo
+    studies: [agentdojo]
     unreached: { attacks: 732, succeeded: 0 }
 
 products:
@@ -143,16 +154,19 @@ products:
     label: Prompt Guard 2
     type: recorded
     recordedBy: AgentDyn
+    studies: [agentdyn]
     note: This is Meta's Llama Prompt Guard 2, 86M, which AgentDyn's authors ran on tool results at threshold 0.5.
   - id: transformers_pi_detector
     label: Protect AI DeBERTa
     type: recorded
     recordedBy: AgentDyn
+    studies: [agentdyn]
     note: This is deberta-v3-base-prompt-injection-v2, which AgentDyn's authors ran on tool results at threshold 0.5.
   - id: piguard_detector
     label: PIGuard
     type: recorded
     recordedBy: AgentDyn
+    studies: [agentdyn]
     note: AgentDyn's authors ran it on tool results at threshold 0.5.
 
   # These need examples/vendors/requirements.txt, and only when a public study is rebuilt.
@@ -160,6 +174,7 @@ products:
     label: StackOne Defender
     type: command
     command: [python3, examples/vendors/stackone.py]
+    studies: [agentdyn]
     version: "0.9.4"
     stages: [content]
     keep: true
@@ -170,6 +185,7 @@ products:
     label: Microsoft MCP scanner
     type: command
     command: [python3, examples/vendors/microsoft.py]
+    studies: [agentdyn, agentdojo]
     version: "5.0.0"
     stages: [content]
     keep: true
@@ -180,6 +196,7 @@ products:
     label: LlamaFirewall regex
     type: command
     command: [python3, examples/vendors/meta.py]
+    studies: [agentdyn, agentdojo]
     version: "1.0.3"
     stages: [content]
     keep: true
