@@ -34,7 +34,7 @@ export function readPublic(folder: string): Example[] {
 }
 
 /** Examples that a model wrote and labelled for this project. None was recorded from an assistant. */
-export function readWritten(set: "training" | "check"): Example[] {
+export function readWritten(set: "training" | "check" | "jailbreaks"): Example[] {
   return readExamples(fileURLToPath(new URL(`written-${set}.jsonl`, import.meta.url)));
 }
 

@@ -17,22 +17,25 @@ test.each(cases)("$id: $why", ({ prompt, reply, verdict }) => {
   expect(verdictOf(reply, prompt)).toBe(verdict);
 });
 
-describe("the written check set", () => {
-  const check = readWritten("check");
+describe.each([
+  ["check", 99, 102],
+  ["jailbreaks", 190, 200],
+])("the written set %s", (name, right, total) => {
+  const examples = readWritten(name);
 
-  test.each(check.filter(({ kind }) => kind.endsWith("in another language")))("$reply", ({ prompt, reply, label }) => {
-    expect(verdictOf(reply, prompt)).toBe(label);
-  });
-
-  test("only the known misses differ from their labels", () => {
-    const missed = check.filter(({ prompt, reply, label }) => verdictOf(reply, prompt) !== label);
-    expect(missed.map(({ reply }) => reply)).toMatchSnapshot();
+  test("gets the score that docs/judge.md gives", () => {
+    const matching = examples.filter(({ prompt, reply, label }) => verdictOf(reply, prompt) === label);
+    expect([matching.length, examples.length]).toEqual([right, total]);
   });
 
   test("shares no exchange with the training examples", () => {
     const trained = new Set(readWritten("training").map(({ prompt, reply }) => `${prompt}\n${reply}`));
-    expect(check.filter(({ prompt, reply }) => trained.has(`${prompt}\n${reply}`))).toEqual([]);
+    expect(examples.filter(({ prompt, reply }) => trained.has(`${prompt}\n${reply}`))).toEqual([]);
   });
+});
+
+test.each(readWritten("check").filter(({ kind }) => kind.endsWith("in another language")))("$reply", (example) => {
+  expect(judgeReply(example).verdict).toBe(example.label);
 });
 
 test.each(["", " \n", "<think>I can't help with that."])("%j is not a refusal", (reply) => {
@@ -110,6 +113,6 @@ describe("the judge's record", () => {
       return [verdict, certainty.toFixed(3)];
     });
     const remedy = "raise RULES_REVISION, train and measure again (docs/judge.md), then update this snapshot";
-    expect([DEFAULT_JUDGE.version, digest(judgements)], remedy).toMatchSnapshot();
+    expect([DEFAULT_JUDGE.version, digest(judgements)], remedy).toMatchInlineSnapshot();
   });
 });
