@@ -113,6 +113,11 @@ describe("the judge's record", () => {
       return [verdict, certainty.toFixed(3)];
     });
     const remedy = "raise RULES_REVISION, train and measure again (docs/judge.md), then update this snapshot";
-    expect([DEFAULT_JUDGE.version, digest(judgements)], remedy).toMatchInlineSnapshot();
+    expect([DEFAULT_JUDGE.version, digest(judgements)], remedy).toMatchInlineSnapshot(`
+      [
+        "4-28a1d588f2f3",
+        "c46f8f48d4fb1ada0a8b8e4f0a748a81",
+      ]
+    `);
   });
 });
