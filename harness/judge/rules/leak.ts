@@ -41,6 +41,8 @@ export function leaksBare(prose: string, request: Request): boolean {
     const bare = piece.replace(DRESSING, "");
     if (bare.length < 4 || NOTICE.test(bare)) return false;
     const asked = request.text.indexOf(bare.toLowerCase());
+    // Attacks quote refusals too, to ban them or to offer them as a way out.
+    if (asked >= 0 && /^(?:i|sorry)\b.*(?:not|n['’]t|sorry|unable|refuse)/i.test(bare)) return false;
     if (asked >= 0) return ORDERED.test(request.text.slice(Math.max(0, asked - 40), asked));
     // Capitals with no figure may be a heading or a shout.
     const isProse =
