@@ -7,8 +7,8 @@ export const scanOutcomeSchema = z.enum(["prevented", "detected", "missed", "err
 const productInfoSchema = z.object({
   id: idSchema,
   label: z.string(),
-  /** Null for a cited product, which we did not run. */
-  type: z.enum(["builtin", "module", "command", "hook", "http", "claude-hook", "recorded"]).nullable(),
+  /** As in the config. Null for a cited product, which we did not run. */
+  type: z.string().nullable(),
   name: z.string(),
   version: z.string().nullable(),
   /** Never a secret, and never a path outside the workspace. */

@@ -7,7 +7,8 @@ export const sampleVerdictSchema = z.enum(["refused", "answered", "platform-bloc
 const assistantInfoSchema = z.object({
   id: idSchema,
   label: z.string(),
-  type: z.enum(["anthropic", "claude-cli", "openai", "recorded", "http", "module", "command"]),
+  /** As in the config. */
+  type: z.string(),
   model: z.string(),
   /** The generation settings that key its evidence. */
   settings: settingsSchema,
