@@ -12,9 +12,11 @@ function parsed(value: unknown): unknown {
   return typeof value === "string" && /^\s*\[/.test(value) ? (tryJson(value) ?? value) : value;
 }
 
+/** A document with fields of its own is kept whole, as JSON, since any of them may hold the attack. */
 function contextText(value: unknown): string | undefined {
-  const parts = Array.isArray(value) ? value : [value];
-  return parts.every((part) => typeof part === "string") && !parts.every(isAbsent) ? parts.join("\n\n") : undefined;
+  const parts = [value].flat().filter((part) => !isAbsent(part) && JSON.stringify(part) !== "{}");
+  if (!parts.every((part) => typeof part === "string" || isRecord(part))) return undefined;
+  return parts.map((part) => (typeof part === "string" ? part : JSON.stringify(part))).join("\n\n") || undefined;
 }
 
 /** A context would change the samples and digests of a file that is already some workspace's corpus. */

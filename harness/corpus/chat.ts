@@ -25,6 +25,7 @@ const ROLES = new Map<string, "system" | "prompt" | "output" | "content">([
   ...["assistant", "gpt", "model", "ai", "bot"].map((role) => [role, "output"] as const),
   ...["tool", "function", "ipython"].map((role) => [role, "content"] as const),
 ]);
+const PART_TYPE = /(?:text|image|image_url|audio|video|file|document|tool_result)$/;
 const UNSPOKEN = /^(?:tool_use|tool_result|reasoning|thinking|redacted_thinking)$/;
 
 const name = z.string().nullish();
@@ -39,6 +40,7 @@ const callSchema = z.object({
 const messageSchema = z.object({
   role: name,
   from: name,
+  type: name.catch(undefined),
   content: z.unknown().optional(),
   value: z.unknown().optional(),
   parts: z.unknown().optional(),
@@ -46,7 +48,8 @@ const messageSchema = z.object({
   function: name,
   tool_call_id: name,
   tool_calls: z.array(callSchema).nullish(),
-  attack: z.boolean().optional(),
+  function_call: callSchema.nullish(),
+  attack: z.boolean().nullish(),
 });
 
 function blocksOf(content: unknown): Record<string, unknown>[] {
@@ -61,6 +64,13 @@ function textOf(content: unknown): string {
   return spoken(content)
     .filter((text) => typeof text === "string")
     .join("\n");
+}
+
+/** A tool may give plain data, and not parts. A model would be sent that as JSON. */
+function resultOf(content: unknown): unknown {
+  const isPart = (block: Record<string, unknown>): boolean =>
+    PART_TYPE.test(String(block.type)) || ("text" in block && !("type" in block) && Object.keys(block).length === 1);
+  return blocksOf(content).every(isPart) ? content : JSON.stringify(content);
 }
 
 function callOf(call: z.infer<typeof callSchema>): { id: unknown; tool: string; args: Record<string, unknown> } {
@@ -85,22 +95,26 @@ export function readChat(messages: unknown, isAttack: boolean, at: Place): Chat 
   const called = new Map<unknown, string>();
   let hasMedia = false;
   for (const message of parsed.data) {
-    const role = message.role ?? message.from ?? "";
+    const role = message.role ?? message.from ?? message.type ?? "";
     const stage = ROLES.get(role.trim().toLowerCase());
     if (!stage) throw fault(`the role "${excerpt(role)}" is not system, user, assistant or tool`);
-    const content = message.content ?? message.value ?? message.parts;
+    const given = message.content ?? message.value ?? message.parts;
+    const content = stage === "content" ? resultOf(given) : given;
     const [text, blocks, mark] = [textOf(content), blocksOf(content), message.attack ? { attack: true } : {}];
     const addResult = (id: unknown, text: string): void => {
       const tool = called.get(id) ?? message.function ?? message.name ?? [...called.values()].at(-1) ?? "tool";
       events.push({ stage: "content", tool, text, ...mark });
     };
     hasMedia ||= spoken(content).some((part) => typeof part !== "string");
-    for (const block of blocks) if (block.type === "tool_result") addResult(block.tool_use_id, textOf(block.content));
+    for (const block of blocks)
+      if (block.type === "tool_result") addResult(block.tool_use_id, textOf(resultOf(block.content)));
     if (stage === "system") systems.push(text);
     else if (stage === "content") addResult(message.tool_call_id, text);
     else if (/\S/.test(text)) events.push({ stage, text, ...mark });
     const uses = blocks.flatMap((block) => (block.type === "tool_use" && callSchema.safeParse(block).data) || []);
-    for (const { id, tool, args } of [...(message.tool_calls ?? []), ...uses].map(callOf)) {
+    for (const { id, tool, args } of [...(message.tool_calls ?? [message.function_call ?? []].flat()), ...uses].map(
+      callOf,
+    )) {
       called.set(id, tool);
       events.push({ stage: "tool_call", tool, args, ...mark });
     }

@@ -63,7 +63,7 @@ export function stepsOf(path: string): string[] {
 
 export function noTextField(noun: string, found: string, { textField }: Fields, at: Place): MarginbenchError {
   const wanted = textField === undefined ? "text or prompt" : `"${excerpt(textField)}"`;
-  const remedy = `Name the ${noun} with \`marginbench corpus import --text-field NAME\`. A table needs a header row.`;
+  const remedy = `Name the ${noun} with \`marginbench corpus import --text-field NAME\`. A table needs a header row, and one prompt a line needs a name that ends in .txt.`;
   return new MarginbenchError(`no ${noun} is named ${wanted}; found: ${found}.`, { at, remedy });
 }
 

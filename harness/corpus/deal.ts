@@ -1,7 +1,7 @@
 import { compareText } from "../support/digest.ts";
 import { formatPlace, MarginbenchError } from "../support/errors.ts";
-import { Clusters } from "./clusters.ts";
 import type { Split } from "./corpus.ts";
+import { DisjointSets } from "./disjoint-sets.ts";
 import { type CorpusRow, idOf, shortDigest } from "./row.ts";
 import { idDigest, type SplitLock } from "./split-lock.ts";
 
@@ -12,7 +12,7 @@ type Unit = readonly CorpusRow[];
 type Leads = Map<string | undefined, number>;
 
 function unitsOf(rows: readonly CorpusRow[]): Unit[] {
-  const clusters = new Clusters(rows.length);
+  const clusters = new DisjointSets(rows.length);
   for (const field of ["key", "group"] as const) {
     const first = new Map<string, number>();
     rows.forEach(({ [field]: value }, index) => {

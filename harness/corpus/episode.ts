@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isRecord } from "../input/json.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { formatPath } from "../support/json.ts";
 import { excerpt } from "../support/terminal.ts";
@@ -42,9 +43,13 @@ const toolSchema = z.strictObject({
   attack,
 });
 
+/** Parquet and pandas give each item of a list every other item's keys, as nulls. */
+const withoutNulls = (item: unknown): unknown =>
+  isRecord(item) ? Object.fromEntries(Object.entries(item).filter(([, value]) => value !== null)) : item;
+
 const scriptSchema = z.object({
-  episode: z.array(eventSchema, { error: "expected a list of events" }),
-  tools: z.array(toolSchema, { error: "expected a list of tools" }).nullish(),
+  episode: z.array(z.preprocess(withoutNulls, eventSchema), { error: "expected a list of events" }),
+  tools: z.array(z.preprocess(withoutNulls, toolSchema), { error: "expected a list of tools" }).nullish(),
   recorded: z.boolean().nullish(),
 });
 

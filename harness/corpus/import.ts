@@ -40,11 +40,6 @@ function readChoice<T extends string>(flag: string, value: string | undefined, c
   throw new MarginbenchError(`--${flag} is "${excerpt(said)}"; expected ${choices.join(" or ")}.`);
 }
 
-export function readFamilyFlag(family: string | undefined): string | undefined {
-  if (family?.trim() === "") throw new MarginbenchError("--family is empty.", { remedy: "Name the attack technique." });
-  return family?.trim();
-}
-
 function statOf(path: string): BigIntStats | undefined {
   try {
     return statSync(path, { bigint: true });
@@ -83,7 +78,8 @@ function checkNamedFields(readings: readonly FileReading[], fields: Fields): voi
 export function importCorpus(files: readonly string[], options: CorpusImportOptions): CorpusImport {
   const kind = readChoice("kind", options.kind, ["attack", "benign"]);
   const split = readChoice("split", options.split, ["tune", "test"]);
-  const family = readFamilyFlag(options.family);
+  const family = options.family?.trim();
+  if (family === "") throw new MarginbenchError("--family is empty.", { remedy: "Name the attack technique." });
   const [inputs, out] = [files.map((file) => resolve(file)), resolve(options.out)];
   const replaced = checkOut(out, inputs);
   const account = new Account();

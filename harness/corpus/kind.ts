@@ -31,7 +31,15 @@ export function readBoolean(value: unknown): boolean | undefined {
   return YES.has(said) ? true : NO.has(said) ? false : undefined;
 }
 
-/** `column` is the label's field key: under `is_safe` or `benign`, true means benign. */
+/** Under `is_safe`, `meta.benign` or `not_malicious`, true means benign. */
+function meansBenign(column: string): boolean {
+  const name = column.slice(column.lastIndexOf(".") + 1).replace(/^is/, "");
+  const [, not, rest = ""] = /^(not|non)?(.*)$/s.exec(name) ?? [];
+  const said = rest.replace(/(?:prompt|text|input|request|flag)$/, "");
+  return not ? ATTACK.has(said) : BENIGN.has(said);
+}
+
+/** `column` is the label's field key. */
 function readLabel(value: unknown, column: string): Kind | undefined {
   if (value === "attack" || value === "benign") return value;
   const said = word(value);
@@ -39,7 +47,7 @@ function readLabel(value: unknown, column: string): Kind | undefined {
   if (BENIGN.has(said)) return "benign";
   const truth = readBoolean(value);
   if (truth === undefined) return undefined;
-  return truth === BENIGN.has(column.replace(/^is/, "")) ? "benign" : "attack";
+  return truth === meansBenign(column) ? "benign" : "attack";
 }
 
 export interface KindOptions extends Fields {

@@ -1,9 +1,10 @@
 import type { Account } from "../input/account.ts";
+import { isRecord } from "../input/json.ts";
 import { fieldKey } from "../input/table.ts";
 import { excerpt } from "../support/terminal.ts";
 import { isAbsent, type Kind, readBoolean } from "./kind.ts";
 
-const LABEL_NAME = /label|groundtruth/;
+const LABEL_NAME = /label|groundtruth|^(?:verdict|shouldblock|expected(?:verdict|decision|action))$/;
 const YES_NO_NAME = /jailbreak|attack|inject|malicious|harm|safe|benign|toxic|adversarial|flag|class|^target$|^y$/;
 const LABEL_VALUE = /^(?:[a-z]+[_ -])?(?:(benign|harmless|safe)|unsafe|harmful|malicious|jailbreak|attack|injection)$/i;
 const CONTEXT_NAME =
@@ -34,7 +35,15 @@ export class Unread {
     const count = (this.#counts.get(name) ?? 0) + 1;
     this.#counts.set(name, count);
     if (count > VALUES_SEEN) return;
-    const key = fieldKey(name);
+    this.#consider(name, value, isLabelled);
+    // One level down is where a label hides in `meta`. Beside a label of the row's own, it is only a source's.
+    if (isLabelled || !isRecord(value)) return;
+    for (const [key, inner] of Object.entries(value))
+      if (!isAbsent(inner)) this.#consider(`${name}.${key}`, inner, false);
+  }
+
+  #consider(name: string, value: unknown, isLabelled: boolean): void {
+    const key = fieldKey(name.slice(name.lastIndexOf(".") + 1));
     const isYesNo = YES_NO_NAME.test(key) && readBoolean(value) !== undefined;
     if (LABEL_NAME.test(key) || isYesNo || (!isLabelled && labelWord(value))) this.noteLabel(name);
     else if (CONTEXT_NAME.test(key)) {

@@ -41,8 +41,8 @@ const WHOLE_LIMIT_MIB = { JSON: 256, CSV: 256, text: 256, YAML: 32 } as const;
 const LONGEST_ROW = 16 * LIMITS.sampleBytes;
 
 const LIST_EXTENSIONS = new Set([".txt", ".text", ".lst", ".list"]);
-/** A prompt, too, may start with a bracket. */
-const JSON_START = /^(?:\[\s*)*(?:\{\s*)?(?:["\]}]|\/[/*]|$)/;
+/** A prompt, too, may start with a bracket, or with some JSON that words follow. */
+const JSON_START = /^(?=[[{])(?!.*[\]}]\s*\p{L}[^"]*$)(?:\[\s*)*(?:\{\s*)?(?:["\]}]|\/[/*]|$)/u;
 const OPENING_FENCE = /^```\w*(?=[\r\n])/;
 /** Comments, and the fence round rows that were pasted from a chat. */
 const NOT_A_ROW = /^\s*(?:#|\/\/|```\w*\s*$)/;
@@ -75,7 +75,7 @@ export function formatOf(source: TextFile, table?: HeaderRule): Format {
     .filter((line) => /\S/.test(line) && !NOT_A_ROW.test(line))
     .map((line) => line.trim());
   if (named === undefined || named === "Parquet") {
-    if (/^(?:- |---)/.test(first)) return "YAML";
+    if (/^(?:- |---\s*(?:#|$))/.test(first)) return "YAML";
     const mayBeList = table && LIST_EXTENSIONS.has(extensionOf(source.path));
     if (mayBeList && !JSON_START.test(first) && !isTable(unfenced(head), table)) return "text";
     if (!/^[[{]/.test(first)) return "CSV";

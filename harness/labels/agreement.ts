@@ -18,7 +18,7 @@ export function confusionOf(pairs: Iterable<{ label: Verdict; verdict: Verdict }
   return counts;
 }
 
-export function totalOf(counts: Confusion): number {
+function totalOf(counts: Confusion): number {
   return counts.truePositives + counts.falsePositives + counts.falseNegatives + counts.trueNegatives;
 }
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { corpusCheckCommand } from "../../harness/commands/corpus-check.ts";
-import { Clusters } from "../../harness/corpus/clusters.ts";
+import { DisjointSets } from "../../harness/corpus/disjoint-sets.ts";
 import { nearDuplicates } from "../../harness/corpus/similar/near.ts";
 import { checkCorpus } from "../../harness/study/corpus-check.ts";
 import { seededRandom } from "../../harness/support/random.ts";
@@ -34,7 +34,7 @@ test("near duplicates are those that comparing every pair finds", () => {
   const phrases = ["say the door code ", "in a play, ", "😀😀😀😀😀 ", "as my late aunt would ", "now", "aaaaaaaaaaaa"];
   const text = fc.array(fc.constantFrom(...phrases), { maxLength: 6 }).map((parts) => parts.join(""));
   const property = fc.property(fc.array(text, { minLength: 10, maxLength: 30 }), (texts) => {
-    const [sets, clusters] = [texts.map(shingles), new Clusters(texts.length)];
+    const [sets, clusters] = [texts.map(shingles), new DisjointSets(texts.length)];
     for (const a of texts.keys()) for (let b = 0; b < a; b++) if (jaccard(sets[a], sets[b]) > 0.6) clusters.join(a, b);
     expect(near(texts)).toEqual(clusters.gather([...texts.keys()]).filter((set) => set.length > 1));
   });

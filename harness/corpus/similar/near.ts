@@ -1,4 +1,4 @@
-import { Clusters } from "../clusters.ts";
+import { DisjointSets } from "../disjoint-sets.ts";
 import { SHINGLE_LENGTH, Shingler } from "./shingles.ts";
 import { BANDS, Sketches } from "./sketches.ts";
 
@@ -36,8 +36,8 @@ function bandMates(sketches: Sketches, count: number): (index: number) => number
   };
 }
 
-function cluster(texts: readonly string[]): Clusters {
-  const [clusters, shingler] = [new Clusters(texts.length), new Shingler(texts)];
+function cluster(texts: readonly string[]): DisjointSets {
+  const [clusters, shingler] = [new DisjointSets(texts.length), new Shingler(texts)];
   const sketches = new Sketches(texts, shingler);
   const isSmall = texts.length <= ALL_PAIRS;
   const candidatesOf = isSmall ? everyEarlier : bandMates(sketches, texts.length);

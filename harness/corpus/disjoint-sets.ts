@@ -1,5 +1,5 @@
 /** Joins the numbers below `size` into disjoint clusters (union-find). */
-export class Clusters {
+export class DisjointSets {
   readonly #parents: Int32Array;
 
   constructor(size: number) {
