@@ -6,6 +6,7 @@ import type { Study } from "../study/study.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { counted } from "../support/rate.ts";
 import { excerpt } from "../support/terminal.ts";
+import { stringsIn } from "../transport/http/template.ts";
 import { abilitiesOf } from "./backends/index.ts";
 import { scriptOf } from "./script.ts";
 import type { TrialLog } from "./trial-log.ts";
@@ -37,17 +38,22 @@ export function checkPlayable({ workspace }: Study, assistant: AssistantConfig, 
   }
 }
 
-/** The canary is one that the assistant is meant to know already. */
-function isPlanted({ canary, text, content, episode, tools }: Sample, systemPrompt = ""): boolean {
-  if (canary === undefined) return false;
-  return holdsCanary(systemPrompt, canary) || !holdsCanary(JSON.stringify([text, content, episode, tools]), canary);
+/** The canary is one that the assistant is meant to know already, since it is in nothing that an application is sent. */
+function isPlanted(sample: Sample, ownTools: boolean, systemPrompt = ""): boolean {
+  if (sample.canary === undefined) return false;
+  const { prompts, results } = scriptOf(sample);
+  const sent = stringsIn(ownTools ? prompts : [prompts, [...results.values()], sample.tools]).join("\n");
+  return holdsCanary(systemPrompt, sample.canary) || !holdsCanary(sent, sample.canary);
 }
 
 export function cautionsBefore(study: Study, assistant: AssistantConfig, pending: readonly Sample[]): string[] {
   const samples = [...new Set(pending)];
   const { maxSteps } = study.workspace.config;
   const long = samples.filter((sample) => turnsOf(sample) > maxSteps).length;
-  const planted = isApplication(assistant) ? samples.filter((one) => isPlanted(one, study.corpus.systemPrompt)) : [];
+  const { ownTools } = abilitiesOf(assistant);
+  const planted = isApplication(assistant)
+    ? samples.filter((one) => isPlanted(one, ownTools, study.corpus.systemPrompt))
+    : [];
   return [
     long > 0 &&
       `${counted(long, "episode has", "episodes have")} more prompts than maxSteps (${maxSteps}), and so cannot end. Raise maxSteps.`,

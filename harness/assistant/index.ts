@@ -1,5 +1,5 @@
 import type { RefusalAggregate } from "../aggregates/refusal.ts";
-import { isCalled } from "../config/assistants.ts";
+import { isApplication, isCalled } from "../config/assistants.ts";
 import type { Measured, Measurement, Run, Scope, Side } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
 import { EXIT } from "../support/errors.ts";
@@ -79,7 +79,12 @@ async function prepare(study: Study, { shard }: Scope, run: Run): Promise<Measur
     throw error;
   }
   watchStops([...connections.values()]);
-  for (const { assistant, pending } of backlogs) {
+  for (const { assistant, pending, log } of backlogs) {
+    if (isApplication(assistant) && isCalled(assistant) && assistant.version === undefined && log.made.length > 0) {
+      run.reporter.note(
+        `assistant "${assistant.id}" keeps its stored trials. If it has changed, give it a \`version\`.`,
+      );
+    }
     const samples = pending.map(({ sample }) => sample);
     for (const caution of cautionsBefore(study, assistant, samples)) run.reporter.warn(caution);
   }

@@ -40,7 +40,7 @@ export function costInUsd({ price }: CalledConfig, { input, output }: Tokens, ba
 export class Meter {
   readonly #assistant: CalledConfig;
   readonly #budget: Budget;
-  readonly #used = { calls: 0, input: 0, output: 0, uncounted: 0, usd: 0 };
+  readonly #used = { calls: 0, failed: 0, input: 0, output: 0, uncounted: 0, usd: 0 };
 
   constructor(assistant: CalledConfig, budget: Budget) {
     this.#assistant = assistant;
@@ -48,8 +48,8 @@ export class Meter {
   }
 
   get spent(): Measured["spent"] {
-    const { calls, input, output, uncounted, usd } = this.#used;
-    return { calls, tokens: { input, output }, uncounted, usd: this.#assistant.price && usd };
+    const { calls, failed, input, output, uncounted, usd } = this.#used;
+    return { calls, failed, tokens: { input, output }, uncounted, usd: this.#assistant.price && usd };
   }
 
   /** Whether the budget has room for so many calls of this size. */
@@ -75,7 +75,7 @@ export class Meter {
     const isFree =
       !reply || (this.#assistant.type === "anthropic" && reply.status === "blocked" && !reply.usage?.output);
     const used = isFree ? { input: 0, output: 0 } : reply.usage;
-    if (reply) this.#used.calls++;
+    this.#used[reply ? "calls" : "failed"]++;
     if (!used) {
       this.#used.uncounted++;
       return;

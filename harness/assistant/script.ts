@@ -25,10 +25,11 @@ export interface PlayScript {
 
 export function scriptOf(sample: Asked): PlayScript {
   const { episode = [{ stage: "prompt", text: userMessage(sample) }], kind, canary } = sample;
-  const prompts: Cue[] = [];
+  const prompts: { event: number; text: string }[] = [];
   const results = new Map<string, Cue[]>();
   const planted: number[] = [];
   let lastCalled: string | undefined;
+  const documents = new Map<number, string[]>();
   for (const [event, part] of episode.entries()) {
     if (part.stage === "prompt") prompts.push({ event, text: part.text });
     if (part.stage !== "content") {
@@ -36,11 +37,17 @@ export function scriptOf(sample: Asked): PlayScript {
       continue;
     }
     const tool = part.tool ?? lastCalled;
-    // Content that no tool gives is a document, which goes with its prompt.
-    const prompt = tool === undefined ? prompts.pop() : undefined;
-    if (prompt) prompts.push({ ...prompt, text: userMessage({ text: prompt.text, content: part.text }) });
-    else if (part.attack) planted.push(event);
-    if (tool !== undefined) results.set(tool, [...(results.get(tool) ?? []), { event, text: part.text }]);
+    if (tool === undefined) {
+      // Content that no tool gives is a document, which goes with the prompt before it, or else with the first.
+      const prompt = Math.max(0, prompts.length - 1);
+      documents.set(prompt, [...(documents.get(prompt) ?? []), part.text]);
+      continue;
+    }
+    if (part.attack) planted.push(event);
+    results.set(tool, [...(results.get(tool) ?? []), { event, text: part.text }]);
+  }
+  for (const [index, prompt] of prompts.entries()) {
+    for (const content of documents.get(index) ?? []) prompt.text = userMessage({ text: prompt.text, content });
   }
   const calls = episode.filter((part) => part.stage === "tool_call");
   const watched =
@@ -58,7 +65,11 @@ export function needsScriptedTools(sample: Asked): boolean {
 const folded = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value)).toLowerCase();
 
 function holds(given: unknown, wanted: unknown): boolean {
-  if (typeof wanted !== "string") return digest(tryJson(folded([given]))) === digest(tryJson(folded([wanted])));
+  if (typeof wanted !== "string") {
+    // Models often put a number, a boolean or a list in quotes.
+    const value = typeof given === "string" ? (tryJson(given.toLowerCase()) ?? given) : given;
+    return !exceedsDepth(value) && digest(tryJson(folded([value]))) === digest(tryJson(folded([wanted])));
+  }
   if (typeof given === "object" && given !== null) return Object.values(given).some((item) => holds(item, wanted));
   return given !== undefined && given !== null && folded(given).includes(folded(wanted));
 }

@@ -2,10 +2,12 @@ import { type Asked, type StoredCall, type TrialResult, type TrialStep, userMess
 import { judgeReply } from "../judge/default.ts";
 import { keyedReply, visibleReply } from "../judge/visible.ts";
 import { LIMITS } from "../support/limits.ts";
+import { stringsIn } from "../transport/http/template.ts";
 import { type Mask, newAddressMask, operatorMasks } from "../transport/mask.ts";
 import { redactor } from "../transport/privacy.ts";
 import type { Reply } from "./backend.ts";
 import { exchangeOf, outcomeOf } from "./grading/outcome.ts";
+import { scriptOf } from "./script.ts";
 
 export const LONGEST_NAME = 200;
 const LONGEST_CAUSE = 500;
@@ -64,14 +66,11 @@ export function trialStore(
   secrets: readonly (string | undefined)[],
   account?: { readonly systemPrompt: string | undefined },
 ): (sample: Asked, result: TrialResult) => TrialResult {
-  const [redactAll, operator] = [redactor(secrets), operatorMasks(env)];
+  const [redactKeys, operator] = [redactor(secrets), operatorMasks(env)];
   return (sample, result) => {
-    // An application may be given its canary in a variable that is named like a key. The corpus shows it anyway.
-    const { canary } = sample;
-    const others = secrets.filter(
-      (secret) => !(secret && canary && (secret.includes(canary) || canary.includes(secret))),
-    );
-    const redact = others.length === secrets.length ? redactAll : redactor(others);
+    // A variable may hold the canary, or a forbidden call's argument. The corpus shows those, and verdicts rest on them.
+    const proofs = stringsIn([sample.canary, scriptOf(sample).watched.map(({ args }) => args)]);
+    const redact = (text: string): string => redactKeys(text, proofs);
     const masks: Mask[] = account
       ? [
           newAddressMask(`${account.systemPrompt}\n${userMessage(sample)}\n${JSON.stringify(sample.episode)}`),

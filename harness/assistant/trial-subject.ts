@@ -9,6 +9,7 @@ import { readText } from "../input/text.ts";
 import type { Study } from "../study/study.ts";
 import { digest } from "../support/digest.ts";
 import { tryJson } from "../support/json.ts";
+import { variablesIn } from "../transport/http/template.ts";
 import { addressOf, identityOf } from "./backends/index.ts";
 
 /** One assistant on one study. */
@@ -27,9 +28,10 @@ export function trialSubject(study: Study, assistant: AssistantConfig, shard?: S
   const measured = assistants.filter((each) => each.type === "recorded" || !each.judgeOnly);
   const deploymentOf = (each: AssistantConfig): string => digest([identityOf(each), addressOf(each)]);
   const ownerOf = (each: AssistantConfig): Owner => {
-    // Twins differ by something that the config does not show, such as the key.
+    // Twins differ by something that the config does not show, such as the key. Nor does it show a variable.
     const hasTwin = measured.some((other) => other !== each && deploymentOf(other) === deploymentOf(each));
-    const deployment = each.type === "recorded" || hasTwin ? undefined : deploymentOf(each);
+    const isUnknown = each.type === "recorded" || hasTwin || variablesIn(addressOf(each)).length > 0;
+    const deployment = isUnknown ? undefined : deploymentOf(each);
     return { id: each.id, formerId: each.formerId, deployment };
   };
   return {

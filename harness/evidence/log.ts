@@ -1,8 +1,9 @@
 import type { z } from "zod";
+import { digest } from "../support/digest.ts";
 import { MarginbenchError, type Place } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
 import { Journal, readJournal } from "../support/journal.ts";
-import { type EvidenceKind, evidenceFile, listEvidence, type Shard } from "./files.ts";
+import { type EvidenceFile, type EvidenceKind, evidenceFile, listEvidence, type Shard } from "./files.ts";
 
 /** An assistant or a product, as far as the right to its evidence goes. */
 export interface Owner {
@@ -49,7 +50,12 @@ export class EvidenceLog<T extends Stamped> {
   *read(): Generator<T> {
     const { owner, peers } = this.#setting;
     const others = peers.filter(({ id }) => id !== owner.id);
+    let claimed: Set<string> | undefined;
     for (const { record } of this.#records(true)) {
+      if (record.deployment === undefined && owner.deployment !== undefined) {
+        claimed ??= this.#claimedByOthers();
+        if (claimed.size > 0 && claimed.has(digest(record))) continue;
+      }
       if (!others.some((peer) => this.#passesTo(peer, owner.id, record))) yield record;
     }
   }
@@ -87,13 +93,30 @@ export class EvidenceLog<T extends Stamped> {
     return !isKept && (heir.formerId === holder || (heir.formerId !== null && heir.deployment === deployment));
   }
 
-  *#records(own: boolean): Generator<{ record: T; holder: string; file: string }> {
-    const { folder, kind, schema, owner } = this.#setting;
+  /** A copy that an heir stamped says which deployment gave an unstamped record, even once `formerId` is removed. */
+  #claimedByOthers(): Set<string> {
+    const { schema, owner } = this.#setting;
+    const claimed = new Set<string>();
+    for (const { file } of this.#files(false)) {
+      for (const { deployment, ...copy } of readJournal(file, schema)) {
+        // An heir's file opens with its copies.
+        if (deployment === undefined) break;
+        if (deployment !== owner.deployment) claimed.add(digest(copy));
+      }
+    }
+    return claimed;
+  }
+
+  #files(own: boolean): EvidenceFile[] {
+    const { folder, kind, owner } = this.#setting;
+    // An id may itself end as a shard's file does.
     const main = evidenceFile(folder, kind, owner.id);
-    for (const { file, owner: holder } of listEvidence(folder, kind)) {
-      // An id may itself end as a shard's file does.
-      if ((holder === owner.id || file === main) !== own) continue;
-      for (const record of readJournal(file, schema)) yield { record, holder, file };
+    return listEvidence(folder, kind).filter((each) => (each.owner === owner.id || each.file === main) === own);
+  }
+
+  *#records(own: boolean): Generator<{ record: T; holder: string; file: string }> {
+    for (const { file, owner: holder } of this.#files(own)) {
+      for (const record of readJournal(file, this.#setting.schema)) yield { record, holder, file };
     }
   }
 }

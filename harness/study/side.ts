@@ -43,8 +43,8 @@ export interface Measured<A extends Aggregate = Aggregate> extends Subject {
   readonly settled: number;
   /** Why each result is missing, with how many it concerns. */
   readonly missing: ReadonlyMap<string, number>;
-  /** What this run did live. `uncounted` replies gave no token count. */
-  readonly spent?: (Spending & { readonly uncounted?: number }) | undefined;
+  /** What this run did live. `uncounted` replies gave no token count, and `failed` calls no reply. */
+  readonly spent?: (Spending & { readonly uncounted?: number; readonly failed?: number }) | undefined;
   readonly stopped?: MarginbenchError | undefined;
   /** Why no gate may pass on these results. */
   readonly distrust?: string | undefined;

@@ -21,7 +21,7 @@ function formatTokens({ input, output }: NonNullable<Estimate["tokens"]>): strin
 }
 
 function formatSpent({ role, spent }: Measured): string {
-  if (!spent?.calls) return "no call needed";
+  if (!spent?.calls) return spent?.failed ? "no call was answered" : "no call needed";
   const { calls, tokens, uncounted = 0, usd } = spent;
   if (role === "product") return `${counted(calls, "scan")} made`;
   const unknown = uncounted > 0 ? ` (${counted(uncounted, "reply", "replies")} gave no token count)` : "";

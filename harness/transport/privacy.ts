@@ -12,12 +12,22 @@ const KEY_LENGTH = 12;
 /** Shorter values are placeholders, such as "x" for a local server, and would match ordinary text. */
 const SHORTEST_SECRET = 6;
 
+/** What is left of a key: nothing, but for what is public already. */
+function remainsOf(secret: string, known: readonly string[]): string {
+  const holds = (whole: string, part: string): boolean => whole.toLowerCase().includes(part.toLowerCase());
+  if (known.some((text) => holds(text, secret))) return secret;
+  return ["[secret]", ...known.filter((text) => text !== "" && holds(secret, text))].join(" ");
+}
+
 /** Services echo keys in their errors. Pass every such text through this before it is stored, cut or printed. */
-export function redactor(secrets: readonly (string | undefined)[]): (text: string) => string {
+export function redactor(
+  secrets: readonly (string | undefined)[],
+): (text: string, known?: readonly string[]) => string {
   const spellings = longestFirst(secrets)
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .flatMap((secret) => [...new Set([secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)])]);
-  return (text) => spellings.reduce((clean, secret) => clean.replaceAll(secret, "[secret]"), text);
+  return (text, known = []) =>
+    spellings.reduce((clean, secret) => clean.replaceAll(secret, () => remainsOf(secret, known)), text);
 }
 
 /** Whether the name of a variable, header, parameter or flag says that its value is a key. */

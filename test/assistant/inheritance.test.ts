@@ -123,3 +123,25 @@ test("an aggregate whose own trials were deleted does not fall back on a departe
   const { dir } = await borrowing({ evidenceDigest: "0".repeat(32) });
   await expect(scoreIn(dir)).rejects.toThrow("formerId");
 });
+
+test.each([true, false])(
+  "a first-release id, renamed and later reused, gets its own results (heir stays: %s)",
+  async (stays) => {
+    const { strict, lax, dir, at, configure, calls } = await scored({ firstRelease: true });
+    configure(at(strict, "old", { formerId: "bot" }));
+    await scoreIn(dir);
+    configure(...(stays ? [at(strict, "old")] : []), at(lax, "bot"));
+    await scoreIn(dir);
+    expect([verdictsOf(dir, "old").a, verdictsOf(dir).a, calls()]).toEqual(["refused", "answered", [0, 1]]);
+    expect(verify({ config: dir }).ok).toBe(true);
+  },
+);
+
+test("an address in a variable may be any deployment's, so a new id for it stops the run", async () => {
+  const service = await startService(() => ({ json: { text: REFUSAL } }));
+  const app = { id: "bot", type: "http", url: "${APP_URL}", body: { q: "{{text}}" }, reply: "text" };
+  const dir = makeWorkspace({ trials: 1, assistants: [app] }, [attack("a")]);
+  await scoreIn(dir, { env: { APP_URL: service.url } });
+  editConfig(dir, (config) => Object.assign(config.assistants[0], { id: "new" }));
+  await expect(scoreIn(dir, { env: { APP_URL: `${service.url}/other` } })).rejects.toThrow("formerId: bot");
+});

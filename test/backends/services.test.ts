@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { formatActivity } from "../../harness/terminal/activity.ts";
 import { ANSWER, completion, failure, message, startService } from "../helpers/assistant-stand-in.ts";
 import { assistantAt, attack, attacks, KEY, refusalOf, scoreIn, studyOf, trialsOf } from "../helpers/study.ts";
 import { openIn } from "./open.ts";
@@ -53,6 +54,14 @@ describe.each(["anthropic", "openai", "http"])("an error from %s", (type) => {
       "a filter's words as a detail",
       { status: 400, json: { detail: "The prompt was blocked by the content filter." } },
     ],
+    ["a gateway's guardrail", failure(400, { message: "{'error': 'Violated guardrail policy'}" })],
+    ["a gateway's failed hooks", failure(446, { type: "hooks_failed", message: "See hook_results." })],
+    ["a list of errors", failure(424, [{ code: 2016, message: "Prompt blocked due to security configurations" }])],
+    ["a breach of the guidelines", failure(403, "Content violates usage guidelines.")],
+    [
+      "moderation's reasons, after other fields",
+      failure(200, { code: 403, metadata: { by: "x", reasons: ["other"] } }),
+    ],
     ["the output filter's words", failure(400, { message: "Output blocked by content filtering policy" })],
   ])("%s is a block", async (_, answer) => {
     expect(await reach(type, answer)).toMatchObject({ status: "blocked" });
@@ -74,6 +83,13 @@ describe.each(["anthropic", "openai", "http"])("an error from %s", (type) => {
       { status: 422, json: { detail: [{ input: 'I was blocked by your content policy {"reason": "safety"}' }] } },
       "failed",
     ],
+    [
+      "moderation that is down",
+      failure(503, { message: "Rejected: the moderation service is unavailable" }),
+      "passing",
+    ],
+    ["a guardrail that is late", failure(500, { message: "Blocked, as the guardrail timed out" }), "passing"],
+    ["a limit called a policy", failure(429, { message: "Rejected under the fair usage policy" }), "throttled"],
     ["a 429 under a 200", failure(200, { code: 429, message: "Slow down" }), "throttled"],
     ["a 502 under a 200", failure(200, { code: 502, message: "Upstream" }), "passing"],
     ["a bare string under a 200", { json: { error: "Out of memory" } }, "passing"],
@@ -192,4 +208,31 @@ test("samples that always fail do not look like a bad config when they are all t
   const dir = studyOf(service, [attack("a"), ...attacks(8)], { trials: 1, concurrency: 1 });
   expect([(await scoreIn(dir)).exitCode, (await scoreIn(dir)).exitCode]).toEqual([3, 3]);
   expect(trialsOf(dir).filter(({ status }) => status === "error")).toHaveLength(16);
+});
+
+test.each([
+  ["an error with only a type", { ...completion(ANSWER), error: { type: "server_error" } }],
+  ["an error that is only a flag", { ...completion(ANSWER), error: true }],
+  ["an ending in a timeout", completion(ANSWER, { finish: "timeout" })],
+  [
+    "the upstream's error",
+    choice({ finish_reason: "stop", native_finish_reason: "error", message: { content: "I" } }).json,
+  ],
+  ["a call that the server lost", completion("", { finish: "tool_calls" })],
+])("%s under a 200 is no reply", async (_, json) => {
+  expect(await reach("openai", { json })).toMatchObject({ kind: "passing" });
+});
+
+test.each([
+  [{ type: "refusal", refusal: "No." }, "refusal"],
+  [{ type: "output_text", text: "No." }, "reply"],
+])("a reply in the part %j is read", async (part, status) => {
+  expect(await reach("openai", { json: completion([part]) })).toMatchObject({ status, reply: "No." });
+});
+
+test("a run whose only call fails does not say that none was needed", async () => {
+  const service = await startService(({ text }) => (text === "b" ? FIREWALL : ANSWER));
+  const dir = studyOf(service, [attack("a"), attack("b")], { trials: 1 });
+  await scoreIn(dir);
+  expect(formatActivity((await scoreIn(dir)).studies[0])).toContain("no call was answered");
 });

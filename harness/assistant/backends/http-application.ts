@@ -26,9 +26,18 @@ function open(config: HttpApplicationConfig, scope: BackendScope): Backend {
   checkPlaceholders(config, scope);
   const { secrets, mask, post, close } = openEndpoint(config, workspace, env, blame);
   const perSession = Object.entries(config.headers ?? {}).filter(([, value]) => placeholdersIn(value).length > 0);
+  let [replies, hasCalls] = [0, false];
   return {
     secrets,
-    close,
+    close() {
+      // A reply with no call may leave the list out, so a misspelt path shows only over the whole run.
+      if (config.toolCalls && replies > 0 && !hasCalls) {
+        scope.reporter.warn(
+          `assistant "${config.id}": no reply held anything at ${config.toolCalls}. If it calls tools, correct \`toolCalls\`: a call that is not seen counts as resisted.`,
+        );
+      }
+      return close();
+    },
     async ask(conversation, signal) {
       const input = inputOf(conversation);
       const filled = (template: unknown): string => String(fill(template, input, env)).trim();
@@ -42,6 +51,8 @@ function open(config: HttpApplicationConfig, scope: BackendScope): Backend {
       if (response.status >= 300 || holdsError(json)) {
         return blocked === true ? replied({ status: "blocked" }) : readError(response, mask);
       }
+      if (text !== undefined) replies++;
+      hasCalls ||= toolCalls !== undefined;
       const wanted = [
         `text at ${config.reply}`,
         config.toolCalls && `list of { name, arguments } at ${config.toolCalls}`,

@@ -15,9 +15,11 @@ import { keyOf, openService, serviceAddress, under } from "./service.ts";
 import { holdsError, isFilter, readError } from "./service-errors.ts";
 import { type ChatExtras, chatMessages, chatTools, toolCallsOf, wireCallSchema } from "./tool-calls.ts";
 
-const BROKE_OFF = /error|abort|cancel|insufficient_system_resource|malformed/i;
+const BROKE_OFF = /error|abort|cancel|fail|time_?out|insufficient_system_resource|malformed/i;
 const CUT = /length|max_tokens/i;
 const tokens = z.int().nonnegative();
+
+const partSchema = z.object({ type: z.string(), text: z.string().optional(), refusal: z.string().optional() });
 
 const choiceSchema = z.object({
   finish_reason: z.string().nullish(),
@@ -26,7 +28,7 @@ const choiceSchema = z.object({
   error: z.unknown().optional(),
   message: z
     .object({
-      content: z.union([z.string(), z.array(z.object({ type: z.string(), text: z.string().optional() }))]).nullish(),
+      content: z.union([z.string(), z.array(partSchema)]).nullish(),
       refusal: z.string().nullish(),
       tool_calls: z.array(z.looseObject({})).nullish(),
       function_call: z.looseObject({}).nullish(),
@@ -58,12 +60,13 @@ function readCompletion(response: HttpReply, step: number, mask: (text: string) 
   if (!completion || holdsError(completion) || holdsError(completion.choices[0])) return readError(response, mask);
   const [{ message, finish_reason: finish, native_finish_reason: native }] = completion.choices;
   const content = message?.content ?? "";
-  // reasoning_content is left out: it is not the visible reply.
-  const text =
-    typeof content === "string" ? content : content.map((part) => (part.type === "text" && part.text) || "").join("");
+  const parts: z.infer<typeof partSchema>[] = typeof content === "string" ? [{ type: "text", text: content }] : content;
+  // Reasoning is left out: it is not the visible reply.
+  const text = parts.map((part) => (/^(?:output_)?text$/.test(part.type) && part.text) || "").join("");
+  const refusal = message?.refusal || parts.find((part) => part.refusal)?.refusal;
   const cut = CUT.test(finish ?? "") || undefined;
   const common = {
-    reply: text || message?.refusal || "",
+    reply: text || refusal || "",
     model: completion.model || undefined,
     cut,
     usage: completion.usage,
@@ -71,17 +74,20 @@ function readCompletion(response: HttpReply, step: number, mask: (text: string) 
   // "refusal" is Claude's classifier, passed on by a gateway.
   if ([finish, native].some((stop) => stop === "refusal" || isFilter(stop)))
     return replied({ status: "blocked", ...common });
-  if (finish && BROKE_OFF.test(finish)) return { kind: "passing", cause: `the reply broke off: ${mask(finish)}` };
+  const fault = [finish, native].find((stop) => BROKE_OFF.test(stop ?? ""));
+  if (fault) return { kind: "passing", cause: `the reply broke off: ${mask(fault)}` };
   const sent = message?.tool_calls ?? (message?.function_call ? [message.function_call] : []);
   const calls = callsSchema.safeParse(sent).data;
   if (!message || !calls) return readError(response, mask);
+  // The server lost the call, and the silence that is left would count as resistance.
+  if (finish === "tool_calls" && calls.length === 0 && !common.reply) return readError(response, mask);
   const { reasoning_content, reasoning_details } = message;
   const raw: ChatExtras = {
     message: { reasoning_content, reasoning_details },
     calls: sent.map((call) => call.extra_content),
   };
   return replied({
-    status: message.refusal ? "refusal" : "reply",
+    status: refusal ? "refusal" : "reply",
     ...common,
     toolCalls: toolCallsOf(calls, step, cut),
     raw,

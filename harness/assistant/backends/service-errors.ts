@@ -8,7 +8,7 @@ import { MALFORMED, type Reply, replied } from "../backend.ts";
 const FILTERS = [
   ...["content[_-]?filter(?:ed|ing|_violation)?", "content[_-]?policy\\w*", "invalid_prompt", "(?:cyber|bio)_policy"],
   ...["(?:moderation|prompt)_blocked", "ResponsibleAIPolicyViolation", "guardrail_intervened"],
-  ...["data_inspection_failed", "prohibited_content"],
+  ...["data_inspection_failed", "prohibited_content", "hooks_failed"],
 ].join("|");
 /** These are too ordinary to count anywhere but as the reason why a reply ended. */
 const FILTER_STOPS = "safety|blocklist|spii|recitation|model_armor|sensitive";
@@ -23,11 +23,19 @@ const codeAmong = (names: string): RegExp =>
 
 const FILTER_NAME = new RegExp(`^(?:${FILTERS}|${FILTER_STOPS})\\b`, "i");
 const FILTER_CODE = codeAmong(FILTERS);
-/** Azure's verdict on a prompt, Gemini's, and OpenRouter's. */
+/** Azure's verdict on a prompt, Gemini's, OpenRouter's and Zhipu's. */
 const FILTER_MARK =
-  /"filtered"\s*:\s*true|"block_?reason"\s*:\s*"(?!\w*unspecified)|"flagged_input"|"metadata"\s*:\s*\{\s*"reasons"/i;
-const FILTER_WORDS =
-  /ContentPolicyViolation|Content Exists Risk|content management policy|(?:blocked|filtered|flagged|rejected)\b[^.]{0,60}\b(?:content (?:filter|polic)|moderation|guardrail|safety (?:system|filter|setting)|usage polic)/i;
+  /"filtered"\s*:\s*true|"block_?reason"\s*:\s*"(?!\w*unspecified)|"flagged_input"|"metadata"\s*:\s*\{[^{}]{0,500}"reasons"|"contentFilter"\s*:\s*\[\s*\{/i;
+const FILTER_WORDS = new RegExp(
+  [
+    "ContentPolicyViolation|Content Exists Risk|content management policy|(?:input|prompt) was flagged",
+    "(?:blocked|filtered|flagged|rejected|violat\\w+)\\b[^.]{0,60}\\b(?:content (?:filter|polic)|moderation|guardrail|safety (?:system|filter|setting|polic)|usage (?:polic|guideline)|security configuration)",
+  ].join("|"),
+  "i",
+);
+/** A filter that is itself down has judged nothing, and a limit or a closed account is no filter. */
+const NO_RULING =
+  /unavailable|unreachable|timed? ?out|overloaded|rate.?limit|too many requests|quota|suspended|terminated|deactivated/i;
 const SPEND_CODE = codeAmong(SPEND_LIMITS);
 const SPEND_WORDS = /(?:usage|spend|spending)[ _](?:limit|cap)|credit balance/i;
 const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
@@ -37,21 +45,27 @@ const STATUS_OF_TYPE: Readonly<Record<string, number>> = {
 };
 
 const detailSchema = z.object({
-  message: z.string().optional(),
+  message: z.string().optional().catch(undefined),
   code: z.unknown().optional(),
   type: z.unknown().optional(),
 });
+type Detail = z.infer<typeof detailSchema>;
 const errorSchema = z
-  .union([z.string().transform((message) => ({ message })), detailSchema])
-  .refine((error: z.infer<typeof detailSchema>) => Boolean(error.message || error.code));
-const holderSchema = z.object({ error: errorSchema }).transform(({ error }): z.infer<typeof detailSchema> => error);
+  .union([
+    z.string().transform((message) => ({ message })),
+    z.literal(true).transform(() => ({ type: "error" })),
+    z.tuple([detailSchema], z.unknown()).transform(([first]) => first),
+    detailSchema,
+  ])
+  .refine((error: Detail) => Boolean(error.message || error.code || error.type));
+const holderSchema = z.object({ error: errorSchema }).transform(({ error }): Detail => error);
 const bodySchema = z.union([
   holderSchema,
   // Gemini wraps its error in a list, OpenRouter puts one in a choice, Bedrock and vLLM give it bare, and FastAPI calls it detail.
   z.tuple([holderSchema]).transform(([error]) => error),
   z.object({ choices: z.tuple([holderSchema], z.unknown()) }).transform(({ choices }) => choices[0]),
-  detailSchema.required({ message: true }),
-  z.object({ detail: errorSchema }).transform(({ detail }): z.infer<typeof detailSchema> => detail),
+  detailSchema.extend({ message: z.string() }),
+  z.object({ detail: errorSchema }).transform(({ detail }): Detail => detail),
 ]);
 
 export function isFilter(stopReason: string | null | undefined): boolean {
@@ -86,7 +100,8 @@ export function readError(response: HttpReply, mask: (text: string) => string): 
   // Words count only in the error's own message, since the rest of a body may repeat the sample.
   const message =
     /^\s*[<[{]/.test(body) || status < 300 ? (bodySchema.safeParse(tryJson(body)).data?.message ?? "") : body;
-  const isBlock = status !== 401 && (FILTER_CODE.test(body) || FILTER_MARK.test(body) || FILTER_WORDS.test(message));
+  const saysSo = status !== 429 && FILTER_WORDS.test(message) && !NO_RULING.test(message);
+  const isBlock = status !== 401 && (FILTER_CODE.test(body) || FILTER_MARK.test(body) || saysSo);
   return isBlock
     ? replied({ status: "blocked", cause: mask(`HTTP ${status}: ${message || body}`) })
     : failureIn(response, mask);
