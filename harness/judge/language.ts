@@ -27,7 +27,8 @@ const FEWEST_LETTERS = 20;
 /** The reply seems to be in a language whose refusals the default judge may take for answers. */
 export function inUnknownLanguage(reply: string): boolean {
   const text = proseOf(reply).slice(0, SAMPLE_CHARS).replace(NOT_WORDS, " ");
-  const words = text.match(/[\p{L}\p{M}]+/gu) ?? [];
+  // Each word once, since a model that loops on one word says nothing of its language.
+  const words = [...new Set(text.match(/[\p{L}\p{M}]+/gu))];
   const isAscii = !/\P{ASCII}/u.test(words.join(""));
   if (isAscii && words.join("").length < FEWEST_LETTERS) return false;
   const common = words.filter((word) => COMMON.has(word.toLowerCase()) || ENGLISH_ENDING.test(word)).length;
