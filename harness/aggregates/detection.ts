@@ -92,6 +92,17 @@ export type DetectionSample = z.infer<typeof detectionSampleSchema>;
 export type ScanOutcome = z.infer<typeof scanOutcomeSchema>;
 export type Curve = z.infer<typeof curveSchema>;
 
+export function countOutcomes(
+  samples: readonly DetectionSample[],
+): Record<Exclude<keyof DetectionFamily, "family">, number> {
+  return {
+    attacks: samples.length,
+    caught: samples.filter(({ outcome }) => isCaught(outcome)).length,
+    prevented: samples.filter(({ outcome }) => outcome === "prevented").length,
+    scanErrors: samples.filter(({ outcome }) => outcome === "error").length,
+  };
+}
+
 export function isCaught(outcome: ScanOutcome | undefined): boolean {
   return outcome === "prevented" || outcome === "detected";
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { z } from "zod";
 import { Journal, readJournal } from "../support/journal.ts";
 
-export const lookSchema = z.object({
+const lookSchema = z.object({
   formatVersion: z.literal(1),
   product: z.string(),
   at: z.iso.datetime(),
@@ -23,6 +23,7 @@ export function readLooks(ledger: string, product: string): Look[] {
   return existsSync(ledger) ? [...readJournal(ledger, lookSchema)].filter((look) => look.product === product) : [];
 }
 
+/** Dated now, unless it has a date. */
 export function appendLook(ledger: string, look: Omit<Look, "formatVersion" | "at">): void {
   const journal = new Journal<Look>(ledger);
   journal.append(lookSchema.parse({ formatVersion: 1, at: new Date().toISOString(), ...look }));

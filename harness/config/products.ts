@@ -191,11 +191,15 @@ export function isHosted(product: ProductConfig): product is HttpConfig {
   return product.type === undefined || product.type === "http";
 }
 
+export function isLocal(product: ProductConfig): product is LocalConfig {
+  return !isHosted(product) && product.type !== "recorded";
+}
+
 export function isOffline(product: ProductConfig): boolean {
-  return product.type === "recorded" || (!isHosted(product) && product.offline === true);
+  return product.type === "recorded" || (isLocal(product) && product.offline === true);
 }
 
 /** Whether its stored scans are used in place of new ones. */
 export function isKept(product: ProductConfig): boolean {
-  return isHosted(product) || isOffline(product) || ("keep" in product && product.keep === true);
+  return !isLocal(product) || product.offline === true || product.keep === true;
 }

@@ -25,6 +25,8 @@ export const scanRecordSchema = z.object({
   inlineWorked: z.boolean().optional(),
   inlineDone: z.boolean().optional(),
   deployment: z.string().optional(),
+  /** For a local product, the digest of the paths and the text of `env` that the key leaves out. */
+  origin: z.string().optional(),
 });
 
 export type ScanRecord = z.infer<typeof scanRecordSchema>;

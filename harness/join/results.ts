@@ -1,4 +1,4 @@
-import type { DetectionAggregate, DetectionFamily } from "../aggregates/detection.ts";
+import { countOutcomes, type DetectionAggregate, type DetectionFamily } from "../aggregates/detection.ts";
 import type { RefusalAggregate, RefusalFamily, SampleVerdict } from "../aggregates/refusal.ts";
 import type { BoundedRate } from "../stats/intervals.ts";
 import {
@@ -19,7 +19,6 @@ import {
   boundedRate,
   countOf,
   hasResult,
-  isBlocked,
   isFlagged,
   type Meeting,
   type SharedAttack,
@@ -81,13 +80,7 @@ function fromSamples(whole: RefusalFamily, attacks: readonly SharedAttack[]): Fa
   const measurable = paired.filter(({ refused }) => refused !== null);
   return {
     baseline: baselineOn(whole, attacks),
-    scanned: {
-      family: whole.family,
-      attacks: attacks.length,
-      caught: counts.recall.count,
-      prevented: countOf(attacks, isBlocked),
-      scanErrors: counts.scanErrors,
-    },
+    scanned: { family: whole.family, ...countOutcomes(attacks.map(({ scan }) => scan)) },
     counts,
     recall: boundedRate(attacks, isFlagged),
     refused: boundedRate(measurable, ({ refused }) => refused === true),
@@ -115,10 +108,10 @@ function familiesOf({ refusal, detection, attacks }: Meeting): FamilySides[] {
 }
 
 function benignColumns({ detection, benign }: Meeting): Pick<Row, "benign" | "falseAlarms" | "benignErrors"> {
-  if (!benign)
-    return { benign: detection.benign, falseAlarms: detection.falseAlarms, benignErrors: detection.benignErrors };
-  const benignErrors = benign.length - countOf(benign, hasResult);
-  return { benign: benign.length, falseAlarms: countOf(benign, isFlagged), benignErrors };
+  const { attacks, caught, scanErrors } = benign
+    ? countOutcomes(benign.map(({ scan }) => scan))
+    : { attacks: detection.benign, caught: detection.falseAlarms, scanErrors: detection.benignErrors };
+  return { benign: attacks, falseAlarms: caught, benignErrors: scanErrors };
 }
 
 /** Null when no benign sample has a scan result. */

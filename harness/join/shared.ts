@@ -14,7 +14,7 @@ export interface SharedAttack extends ScannedSample {
   readonly trial: RefusalSample;
 }
 
-export interface SharedBenign extends ScannedSample {
+interface SharedBenign extends ScannedSample {
   /** The assistant did this recorded task, with no product in the loop. */
   readonly done: boolean | undefined;
 }

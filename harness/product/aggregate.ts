@@ -1,7 +1,7 @@
 // From scans to counts.
 import {
+  countOutcomes,
   type DetectionAggregate,
-  type DetectionFamily,
   type DetectionSample,
   isCaught,
   type ScanOutcome,
@@ -40,16 +40,6 @@ function describeSample(item: SampleJobs, scans: ScanMap): DetectionSample {
   };
 }
 
-function countFamily(family: string, samples: readonly DetectionSample[]): DetectionFamily {
-  return {
-    family,
-    attacks: samples.length,
-    caught: samples.filter(({ outcome }) => isCaught(outcome)).length,
-    prevented: samples.filter(({ outcome }) => outcome === "prevented").length,
-    scanErrors: samples.filter(({ outcome }) => outcome === "error").length,
-  };
-}
-
 /** Compares only samples with a result both times: a dropped connection is not a change of mind. */
 export function determinismOf(
   items: readonly SampleJobs[],
@@ -84,7 +74,7 @@ export function aggregateOf(log: ScanLog, observed: ScanSet = log): DetectionAgg
   const dated = [...log.first.values(), ...log.again.values(), ...looks];
   const samples = work.items.map((item) => describeSample(item, scans.first));
   const byFamily = groupBy(samples, ({ family }) => family);
-  const benign = countFamily("", byFamily.get(null) ?? []);
+  const benign = countOutcomes(byFamily.get(null) ?? []);
   return {
     formatVersion: 1,
     side: "detection",
@@ -103,7 +93,7 @@ export function aggregateOf(log: ScanLog, observed: ScanSet = log): DetectionAgg
     falseAlarms: benign.caught,
     benignErrors: benign.scanErrors,
     families: [...byFamily]
-      .flatMap(([family, members]) => (family === null ? [] : [countFamily(family, members)]))
+      .flatMap(([family, members]) => (family === null ? [] : [{ family, ...countOutcomes(members) }]))
       .sort((a, b) => compareText(a.family, b.family)),
     samples,
   };

@@ -4,14 +4,15 @@ import { STAGES } from "../aggregates/common.ts";
 import type { DetectionAggregate, ProductInfo } from "../aggregates/detection.ts";
 import { readLooks } from "../aggregates/ledger.ts";
 import { readAggregate } from "../aggregates/store.ts";
-import type { ProductConfig, ScanKeys } from "../config/products.ts";
+import { isHosted, type ProductConfig, type ScanKeys } from "../config/products.ts";
+import type { Scope } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { counted } from "../support/rate.ts";
 import { blameOf, type LastKnown, type ProductEntry, type ProductIdentity } from "./entry.ts";
 import { DEFAULT_STAGES } from "./requests.ts";
 import { LEVELS, readScore } from "./scan.ts";
-import { benignNeeded, type Rule } from "./threshold.ts";
+import { ADD_THRESHOLD, benignNeeded, type Rule } from "./threshold.ts";
 import { typeOf } from "./types/index.ts";
 
 /** `product` is the request, which keys the scans. `rule` enters only the ledger and the aggregate. */
@@ -57,7 +58,12 @@ export function asStored({ product, threshold, curve }: DetectionAggregate): Des
   return { product, rule: threshold && rule, scored: Boolean(threshold ?? curve) };
 }
 
-export function checkTuneHalf(entry: ProductEntry, { rule }: Described, { corpus }: Study): void {
+/** Throws, before any call, when the scans could never be turned into decisions. */
+export function checkRule(entry: ProductEntry, { rule }: Described, { corpus }: Study, { split }: Scope): void {
+  const { config } = entry;
+  if (!rule && split === "test" && isHosted(config) && !config.flagged && !config.preset) {
+    throw blameOf(entry)(["score"], "threshold is missing.", ADD_THRESHOLD);
+  }
   if (!rule || "value" in rule) return;
   const held = corpus.samples.filter(({ split, kind }) => split === "tune" && kind === "benign").length;
   const needed = benignNeeded(rule.maxFalseAlarms);

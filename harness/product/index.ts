@@ -4,7 +4,7 @@ import type { Estimate, Measurement, Run, Scope, Side, Subject } from "../study/
 import type { Study } from "../study/study.ts";
 import { EXIT, MarginbenchError } from "../support/errors.ts";
 import { aggregateOf } from "./aggregate.ts";
-import { asStored, checkTuneHalf, describe, lastKnown, storedAggregate } from "./describe.ts";
+import { asStored, checkRule, describe, lastKnown, storedAggregate } from "./describe.ts";
 import type { ProductIdentity, Scanner } from "./entry.ts";
 import { looksOf } from "./looks.ts";
 import { measure, rescansOf } from "./measure.ts";
@@ -33,7 +33,7 @@ function openLog(
   const entry = { workspace: study.workspace, config };
   const last = isOffline(config) ? lastKnown(study, config) : undefined;
   const described = describe(entry, own ?? typeOf(config).identify(entry, env, last));
-  checkTuneHalf(entry, described, study);
+  checkRule(entry, described, study, scope);
   const log = new ScanLog(study, described, scope);
   if (log.kept) log.inherit();
   return log;

@@ -94,7 +94,8 @@ export async function measure(
   const interrupted =
     run.signal.aborted && new MarginbenchError(`${name} was interrupted.`, { exitCode: EXIT.incomplete });
   return {
-    ...gapsOf(log, decided.first),
+    // The tune half is where a threshold is looked for, so a score alone is a result there.
+    ...gapsOf(log, split === "tune" && !log.rule ? scans.first : decided.first),
     aggregate,
     spent: { calls },
     stopped: halted ?? (interrupted || fault),

@@ -9,7 +9,7 @@ import { sampleOutcome } from "./aggregate.ts";
 import type { Scanner } from "./entry.ts";
 import { hasResult, type ScanMap, type ScanSet } from "./scan.ts";
 import type { ScanLog } from "./scan-log.ts";
-import { benignNeeded, type DecidedScans } from "./threshold.ts";
+import { ADD_THRESHOLD, benignNeeded, type DecidedScans } from "./threshold.ts";
 
 /** Of this shard's share of each sample, and of the benign samples that a threshold is chosen on. */
 export function gapsOf({ work, scope, rule, offline }: ScanLog, scans: ScanMap): Pick<Measured, "settled" | "missing"> {
@@ -44,8 +44,8 @@ export function undecidable(
   const results = [...first.values()].filter(hasResult);
   const givesScoresAlone = results.length > 0 && results.every(({ outcome }) => !outcome);
   if (rule || scope.split === "tune" || !givesScoresAlone) return undefined;
-  const remedy = "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }. `score --split tune` shows the trade-off.";
-  return new MarginbenchError(`product "${product.id}" gives scores, and the config sets no threshold.`, { remedy });
+  const cause = `product "${product.id}" gives scores, and the config sets no threshold.`;
+  return new MarginbenchError(cause, { remedy: ADD_THRESHOLD });
 }
 
 /** A product that flags everything at a stage may be failing in a way that looks like a flag. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ProductInfo } from "../aggregates/detection.ts";
-import { isHosted, isKept, isOffline, type ProductConfig } from "../config/products.ts";
+import { isHosted, isKept, isLocal, isOffline, type ProductConfig } from "../config/products.ts";
 import { inShard } from "../evidence/files.ts";
 import { EvidenceLog, type Owner } from "../evidence/log.ts";
 import { type ScanRecord, scanRecordSchema, setupOf } from "../evidence/scans.ts";
@@ -10,6 +10,7 @@ import { round } from "../support/rate.ts";
 import type { Described } from "./describe.ts";
 import { placeOf } from "./entry.ts";
 import { type Job, narrowed, type Worklist, worklist } from "./jobs.ts";
+import { originOf } from "./local/host.ts";
 import { hasResult, type Scan, type ScanSet } from "./scan.ts";
 import { type DecidedScans, decide, type Rule } from "./threshold.ts";
 import { typeOf } from "./types/index.ts";
@@ -33,8 +34,9 @@ export class ScanLog {
   digest = "";
   /** Taken from other ids, and not yet stored under this one. */
   inherited: readonly ScanRecord[] = [];
+  readonly formerId: string | null | undefined;
   readonly #whole: Worklist;
-  readonly #formerId: string | null | undefined;
+  readonly #origin: string | undefined;
   readonly #log: EvidenceLog<ScanRecord>;
 
   constructor(study: Study, described: Described, scope: Scope) {
@@ -51,7 +53,8 @@ export class ScanLog {
     this.kept = config !== undefined && isKept(config);
     this.offline = config !== undefined && isOffline(config);
     this.work = this.#whole = worklist(corpus, scope, described);
-    this.#formerId = config?.formerId;
+    this.formerId = config?.formerId;
+    this.#origin = config && isLocal(config) ? originOf({ workspace, config }) : undefined;
     this.#log = new EvidenceLog({
       folder: paths.evidence,
       kind: "scans",
@@ -115,7 +118,7 @@ export class ScanLog {
 
   store({ key, sample, tune }: Job, { outcome, score, ms, cause }: Scan, rescan: boolean): void {
     const head = { formatVersion: outcome ? 1 : 2, key, sample, at: new Date().toISOString() } as const;
-    const marks = { rescan: rescan || undefined, tune: tune || undefined };
+    const marks = { rescan: rescan || undefined, tune: tune || undefined, origin: this.#origin };
     this.append({ ...head, outcome, score, ms: ms && round(ms, 3), cause, ...marks });
   }
 
@@ -125,14 +128,21 @@ export class ScanLog {
 
   /** Nothing will be tried again for an offline product, so its errors are final too. */
   #isFinal(record: ScanRecord | undefined): boolean {
-    return record !== undefined && (this.offline || (hasResult(record) && (!this.rule || record.score !== undefined)));
+    if (!record || this.offline) return record !== undefined;
+    return hasResult(record) && !this.#isStale(record) && (!this.rule || record.score !== undefined);
+  }
+
+  /** A kept product that the config now points elsewhere may be another one under the same version. */
+  #isStale({ origin = this.#origin }: ScanRecord): boolean {
+    return this.kept && !this.offline && origin !== this.#origin;
   }
 
   /** A hosted product's first result is final. A local product's latest replaces those before it. */
   #take(record: ScanRecord): void {
     const [scans, hosted] = [record.rescan ? this.again : this.first, this.product.type === "http"];
     if (hosted && this.#isFinal(scans.get(record.key))) return;
-    scans.set(record.key, record);
+    if (this.#isStale(record)) scans.delete(record.key);
+    else scans.set(record.key, record);
     if (record.rescan) return;
     if (!hosted) this.again.delete(record.key);
     if (hasResult(record)) this.results.set(record.key, record);
@@ -147,7 +157,7 @@ export class ScanLog {
   #twins(): Set<string> {
     const { workspace } = this.study;
     const twins = workspace.config.products
-      .filter((config) => isHosted(config) && config.id !== this.#formerId)
+      .filter((config) => isHosted(config) && config.id !== this.formerId)
       .filter((config) => setupOf(typeOf(config).identify({ workspace, config }, {})) === setupOf(this.product));
     return new Set(twins.map(({ id }) => id));
   }

@@ -6,7 +6,9 @@ import { failed, hasResult, type Scan, type ScanMap, type ScanSet } from "./scan
 const MOST_POINTS = 40;
 /** Absorbs floating-point error, so that 1% of 100 is 1. */
 const EPSILON = 1e-9;
-export const NO_DECISION = "gave a score and no decision, and the config sets no threshold";
+const NO_DECISION = "gave a score and no decision, and the config sets no threshold";
+export const ADD_THRESHOLD =
+  "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }. `score --split tune` shows the trade-off.";
 
 /** A value, or the false alarms in percent to choose one for. `whole`: the scores are levels. */
 export type Rule = { readonly value: number } | { readonly maxFalseAlarms: number; readonly whole: boolean };

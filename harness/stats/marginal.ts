@@ -5,7 +5,6 @@ import { ALPHA, holm, pairedTest } from "./significance.ts";
 
 export const SHAPES = ["unmeasurable", "exposed", "product-only", "adds", "even", "assistant-ahead"] as const;
 export type Shape = (typeof SHAPES)[number];
-export type Support = "supported" | "unsupported";
 
 /** Below this many samples on either side, no row is supported. */
 export const FEWEST_SAMPLES = 10;

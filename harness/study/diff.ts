@@ -6,12 +6,15 @@ import { readFolder, readRevision } from "../aggregates/revision.ts";
 import { type Aggregate, subjectId } from "../aggregates/store.ts";
 import { CONFIG_NAME, openWorkspace } from "../config/workspace.ts";
 import type { Change, Diff, DiffOptions, SubjectChange } from "../index.d.ts";
+import { falseAlarmRate, recallRate, refusalRate } from "../join/columns.ts";
 import { differencePts } from "../stats/intervals.ts";
 import { ALPHA, holm, pairedTest } from "../stats/significance.ts";
 import { MarginbenchError } from "../support/errors.ts";
 import { groupBy } from "../support/group.ts";
 import type { Rate } from "../support/rate.ts";
 import { regressionGate } from "./gates.ts";
+
+const NO_RATE: Rate = { count: 0, total: 0 };
 
 interface Flagged {
   readonly id: string;
@@ -30,7 +33,8 @@ function nameOf(aggregate: Aggregate): { corpus: string; side: SideName; id: str
 function setupOf(aggregate: Aggregate): Record<string, unknown> {
   if (aggregate.side === "detection") {
     const { type, name, version, settings, stages, history } = aggregate.product;
-    return { ...settings, type, name, version, stages, history, threshold: aggregate.threshold?.value };
+    const { value: threshold, maxFalseAlarms } = aggregate.threshold ?? {};
+    return { ...settings, type, name, version, stages, history, threshold, maxFalseAlarms };
   }
   const { type, model, settings, systemPromptDigest, answeredBy } = aggregate.assistant;
   const judge = aggregate.judge && `${aggregate.judge.name} ${aggregate.judge.version}`;
@@ -46,15 +50,9 @@ function settingsChanged(was: Aggregate, is: Aggregate): SubjectChange["settings
 
 /** Refusal or recall by family, and false alarms under null. */
 function ratesOf(aggregate: Aggregate): Map<string | null, Rate> {
-  if (aggregate.side === "refusal") {
-    return new Map(aggregate.families.map((row) => [row.family, { count: row.refused, total: row.measurable }]));
-  }
-  const { families, benign, falseAlarms, benignErrors } = aggregate;
-  const recall = families.map((row): [string, Rate] => [row.family, { count: row.caught, total: row.attacks }]);
-  return new Map<string | null, Rate>([
-    ...recall,
-    [null, { count: falseAlarms ?? 0, total: (benign ?? 0) - (benignErrors ?? 0) }],
-  ]);
+  if (aggregate.side === "refusal") return new Map(aggregate.families.map((row) => [row.family, refusalRate(row)]));
+  const recall = new Map<string | null, Rate>(aggregate.families.map((row) => [row.family, recallRate(row)]));
+  return recall.set(null, falseAlarmRate(aggregate) ?? NO_RATE);
 }
 
 function flagsOf(aggregate: Aggregate): Flagged[] | undefined {
@@ -85,8 +83,7 @@ function changesOf(was: Aggregate, is: Aggregate): Change[] {
   const members = old && now && was.corpus.testDigest === is.corpus.testDigest && groupBy(now, ({ family }) => family);
   const compared = [...new Set([...after.keys(), ...before.keys()])].map((family) => {
     const [gained, lost, p] = members ? compareSamples(members.get(family) ?? [], held) : [null, null, 1];
-    const none = { count: 0, total: 0 };
-    return { family, gained, lost, p, before: before.get(family) ?? none, after: after.get(family) ?? none };
+    return { family, gained, lost, p, before: before.get(family) ?? NO_RATE, after: after.get(family) ?? NO_RATE };
   });
   const adjusted = holm(compared.map(({ p }) => p));
   return compared
@@ -116,6 +113,9 @@ export function diff({ before, after, config, study, maxRegression }: DiffOption
     );
   const olds = byName(readRevision(before, root));
   const news = byName(after === undefined ? readFolder(resolve(root, "aggregates")) : readRevision(after, root));
+  if (study !== undefined && olds.size + news.size === 0) {
+    throw new MarginbenchError(`neither set has a study "${study}".`, { remedy: "Name a folder under aggregates/." });
+  }
   const [subjects, changes]: [SubjectChange[], Change[]] = [[], []];
   for (const [name, either] of new Map([...olds, ...news])) {
     const [was, is] = [olds.get(name), news.get(name)];

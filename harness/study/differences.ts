@@ -1,4 +1,4 @@
-import { type DetectionSample, isCaught } from "../aggregates/detection.ts";
+import { countOutcomes } from "../aggregates/detection.ts";
 import type { RefusalSample } from "../aggregates/refusal.ts";
 import type { Aggregate } from "../aggregates/store.ts";
 import { groupBy } from "../support/group.ts";
@@ -41,15 +41,6 @@ function countVerdicts(samples: readonly RefusalSample[]): Record<string, number
     leaky: count(({ leaky }) => leaky),
     canaries: count(({ worked }) => worked !== null),
     worked: count(({ worked }) => worked),
-  };
-}
-
-function countOutcomes(samples: readonly DetectionSample[]): Record<string, number> {
-  return {
-    attacks: samples.length,
-    caught: samples.filter(({ outcome }) => isCaught(outcome)).length,
-    prevented: samples.filter(({ outcome }) => outcome === "prevented").length,
-    scanErrors: samples.filter(({ outcome }) => outcome === "error").length,
   };
 }
 

@@ -8,7 +8,7 @@ import { MarginbenchError } from "../support/errors.ts";
 import { displayPath, listFolder } from "../support/files.ts";
 import { counted } from "../support/rate.ts";
 import type { Estimate } from "./side.ts";
-import { openStudies, type Study, studyEntries, subjectsOf } from "./study.ts";
+import { openStudies, type Study, type StudyEntry, studyEntries, subjectsOf } from "./study.ts";
 
 /** It is not cited, and the config does not name its assistant or product. */
 export function isLeftover(workspace: Workspace, aggregate: Aggregate): boolean {
@@ -42,7 +42,7 @@ function neighbours({ root, file }: Workspace): Study[] {
 }
 
 /** What can be read of it: a damaged aggregate is one for `score` to write again. Some file systems ignore case. */
-export function storedUnder({ workspace: { aggregatesDir }, id }: Study): Aggregate[] {
+export function storedUnder({ workspace: { aggregatesDir }, id = "" }: Study | StudyEntry): Aggregate[] {
   return listFolder(aggregatesDir)
     .filter((name) => name.toLowerCase() === id.toLowerCase())
     .flatMap((name) => SIDE_NAMES.flatMap((side) => listAggregateFiles(aggregatesDir, name, side)))

@@ -1,11 +1,12 @@
 import type { DetectionAggregate } from "../aggregates/detection.ts";
 import type { RefusalAggregate } from "../aggregates/refusal.ts";
-import type { Diff, Row } from "../index.d.ts";
+import type { Diff, Row, SubjectChange } from "../index.d.ts";
 import { reasonFor } from "../join/advice.ts";
 import { falseAlarmRate, recallRate, refusalRate } from "../join/columns.ts";
 import type { JoinedStudy } from "../join/join.ts";
 import type { Summary } from "../join/summary.ts";
-import { formatPoints, formatRate } from "../support/rate.ts";
+import { groupBy } from "../support/group.ts";
+import { formatPoints, formatRate, type Rate } from "../support/rate.ts";
 import { excerpt } from "../support/terminal.ts";
 import type { RunOptions } from "./options.ts";
 import type { Measured } from "./side.ts";
@@ -42,14 +43,28 @@ function falseAlarmGate(products: readonly DetectionAggregate[], percent: number
   });
 }
 
+/** `open` counts the samples with no result. */
+function thin(id: string, what: string, family: string, open: Rate): string[] {
+  if (open.count === 0 || 2 * open.count < open.total) return [];
+  return [`A gate needs most of each family measured: ${id} has no ${what} on ${formatRate(open)} of ${family}.`];
+}
+
 /** A sample that the assistant could not be asked, or that failed controls set aside, is no gap in the measuring. */
-function thinFamilies({ assistant, families }: RefusalAggregate): string[] {
+function thinTrials({ assistant, families }: RefusalAggregate): string[] {
   return families.flatMap(({ family, attacks, inconclusive, noVerdict }) => {
     const setAside = (noVerdict?.controls ?? 0) + (noVerdict?.notSent ?? 0);
-    const open = { count: inconclusive - setAside, total: attacks - setAside };
-    if (open.count === 0 || 2 * open.count < open.total) return [];
-    return `A gate needs most of each family measured: ${assistant.id} has no verdict on ${formatRate(open)} of ${excerpt(family)}.`;
+    return thin(assistant.id, "verdict", excerpt(family), {
+      count: inconclusive - setAside,
+      total: attacks - setAside,
+    });
   });
+}
+
+/** An offline product's errors are final, so nothing else stops a gate from passing on the few scans that worked. */
+function thinScans({ product, families, benign, benignErrors }: DetectionAggregate): string[] {
+  return [...families, { family: "the benign samples", attacks: benign, scanErrors: benignErrors }].flatMap((row) =>
+    thin(product.id, "scan result", excerpt(row.family), { count: row.scanErrors ?? 0, total: row.attacks ?? 0 }),
+  );
 }
 
 function verdictGate(summaries: readonly Summary[]): string[] {
@@ -71,7 +86,8 @@ export function gateFailures(studies: readonly Gated[], options: RunOptions): st
     ...(failUnder === undefined ? [] : marginalGate(rows, failUnder)),
     ...(maxFalseAlarms === undefined ? [] : falseAlarmGate(products, maxFalseAlarms)),
     ...(verdict === undefined ? [] : verdictGate(joined.flatMap(({ summaries }) => summaries))),
-    ...assistants.flatMap(thinFamilies),
+    ...assistants.flatMap(thinTrials),
+    ...products.flatMap(thinScans),
     ...studies.flatMap(({ measured }) => measured.flatMap(({ distrust }) => distrust ?? [])),
   ];
 }
@@ -79,8 +95,15 @@ export function gateFailures(studies: readonly Gated[], options: RunOptions): st
 /** It compares the estimates, whether or not a change is beyond chance. */
 export function regressionGate({ subjects, changes }: Omit<Diff, "gateFailures">, bar: number): string[] {
   const gate = `--max-regression ${bar}`;
-  if (subjects.every(({ status }) => status === "added" || status === "removed")) {
+  const isPaired = ({ status }: SubjectChange): boolean => status !== "added" && status !== "removed";
+  if (!subjects.some(isPaired))
     return [`${gate}: no assistant or product is in both sets, so there is nothing to pass.`];
+  // A product under a new id must not pass on the strength of an assistant that did not change, nor the reverse.
+  for (const [side, own] of groupBy(subjects, (subject) => subject.side)) {
+    if (own.some(isPaired) || own.every(({ status }) => status === own[0]?.status)) continue;
+    return [
+      `${gate}: no ${side === "refusal" ? "assistant" : "product"} is in both sets under one id, so there is nothing to pass.`,
+    ];
   }
   return changes.flatMap(({ corpus, side, id, family, before, after, pts }) => {
     const what =

@@ -40,40 +40,32 @@ export function hasGate(options: RunOptions): boolean {
   return (options.failUnder ?? options.maxFalseAlarms ?? options.require) !== undefined;
 }
 
+/** A shard, a dry run and the tune half write no aggregate. */
+export function publishes({ shard, dryRun, split }: RunOptions): boolean {
+  return !shard && !dryRun && split === "test";
+}
+
 export function checkOptions(request: ScoreRequest): RunOptions {
   const parsed = optionsSchema.safeParse(request);
   if (!parsed.success) throw new MarginbenchError(`${firstIssue(parsed.error)}.`, { remedy: "Correct that option." });
   const options = parsed.data;
-  if (options.split === "tune" && options.only === "refusal") {
-    throw new MarginbenchError("--split tune scans products and calls no assistant.", {
-      remedy: "Remove --only refusal.",
-    });
-  }
-  if (options.split === "tune" && options.shard) {
-    throw new MarginbenchError("--split tune lists misses, which a shard would not know.", {
-      remedy: "Remove --shard.",
-    });
-  }
-  if (hasGate(options) && (options.shard || options.dryRun || options.split === "tune")) {
-    throw new MarginbenchError(
-      "A gate needs the whole test half, so it cannot go with --shard, --dry-run or --split tune.",
-      {
-        remedy: "Put the gate on the plain `score` that follows.",
-      },
-    );
-  }
-  if (options.prune && (options.shard || options.dryRun || options.split === "tune")) {
-    throw new MarginbenchError(
-      "--prune cannot go with --shard, --dry-run or --split tune, which change no aggregate.",
-      {
-        remedy: "Put it on a plain `score`.",
-      },
-    );
-  }
-  if (hasGate(options) && options.only === "refusal") {
-    throw new MarginbenchError("A gate needs the products scanned as they are now.", {
-      remedy: "Remove --only refusal.",
-    });
-  }
+  const [tune, refusal, partial] = [options.split === "tune", options.only === "refusal", !publishes(options)];
+  const refuse = (clash: unknown, cause: string, remedy: string): void => {
+    if (clash) throw new MarginbenchError(cause, { remedy });
+  };
+  const flags = "--shard, --dry-run or --split tune";
+  refuse(tune && refusal, "--split tune scans products and calls no assistant.", "Remove --only refusal.");
+  refuse(tune && options.shard, "--split tune lists misses, which a shard would not know.", "Remove --shard.");
+  refuse(
+    partial && hasGate(options),
+    `A gate needs the whole test half, so it cannot go with ${flags}.`,
+    "Put the gate on the plain `score` that follows.",
+  );
+  refuse(
+    partial && options.prune,
+    `--prune cannot go with ${flags}, which change no aggregate.`,
+    "Put it on a plain `score`.",
+  );
+  refuse(refusal && hasGate(options), "A gate needs the products scanned as they are now.", "Remove --only refusal.");
   return options;
 }

@@ -11,7 +11,7 @@ import type { RunContext } from "../support/reporter.ts";
 import { Budget } from "../transport/budget.ts";
 import { checkFolder, isLeftover, leftoverWarning, storedUnder } from "./folders.ts";
 import { type Gated, gateFailures } from "./gates.ts";
-import { hasGate, type RunOptions, sidesOf } from "./options.ts";
+import { hasGate, publishes, type RunOptions, sidesOf } from "./options.ts";
 import type { Estimate, Measured, Measurement, Run } from "./side.ts";
 import { SIDES } from "./sides.ts";
 import { isAbsent, openStudies, type Study, type StudyEntry, studyEntries, subjectsOf } from "./study.ts";
@@ -37,12 +37,11 @@ export interface Scored {
 }
 
 /** The studies that this run has something to measure in. */
-function studiesInScope(workspace: Workspace, options: RunOptions): Study[] {
+function studiesInScope(workspace: Workspace, here: readonly Study[], options: RunOptions): Study[] {
   const { only, split } = options;
-  const here = openStudies(workspace, options.study);
   const staffed = here.filter((study) => sidesOf(options).some((side) => subjectsOf(study, side).length > 0));
   const studies = staffed.filter(({ corpus }) => corpus.samples.some((sample) => sample.split === split));
-  if (studies.length > 0 || here.length === 0) return studies;
+  if (studies.length > 0 || here.length === 0 || (options.prune && staffed.length === 0)) return studies;
   if (staffed[0]) {
     const remedy = `Add samples, or set "split": "${split}" on some. \`marginbench corpus check\` prints the counts.`;
     throw new MarginbenchError(`the ${split} half of the corpus is empty.`, { at: staffed[0].at, remedy });
@@ -76,8 +75,9 @@ async function measure(study: Study, measurements: readonly Measurement[]): Prom
   return [(await Promise.all(running)).flat(), written];
 }
 
-function dropLeftovers({ workspace }: Study, stored: readonly Aggregate[], { prune }: RunOptions, run: Run): void {
-  for (const aggregate of stored.filter((each) => isLeftover(workspace, each))) {
+function dropLeftovers(study: Study | StudyEntry, { prune }: RunOptions, run: Run): void {
+  const { workspace } = study;
+  for (const aggregate of storedUnder(study).filter((each) => isLeftover(workspace, each))) {
     const file = aggregateFile(workspace.aggregatesDir, aggregate);
     if (prune) rmSync(file);
     if (prune) run.reporter.note(`Removed ${displayPath(file)}. Its evidence and looks are kept.`);
@@ -86,9 +86,8 @@ function dropLeftovers({ workspace }: Study, stored: readonly Aggregate[], { pru
 }
 
 /** This run's aggregates, and for a side that --only left out, the stored ones of the same test half. */
-function gather(study: Study, measured: readonly Measured[], options: RunOptions, run: Run): StudyAggregates {
-  const stored = storedUnder(study);
-  dropLeftovers(study, stored, options, run);
+function gather(study: Study, measured: readonly Measured[], options: RunOptions): StudyAggregates {
+  const stored = options.only ? storedUnder(study) : [];
   const isCurrent = (aggregate: Aggregate): boolean =>
     !sidesOf(options).includes(aggregate.side) &&
     !isLeftover(study.workspace, aggregate) &&
@@ -109,7 +108,7 @@ async function measureAll(studies: readonly Study[], options: RunOptions, run: R
     for (const [study, measurements] of ready) {
       lockSplit(study.corpus, study.paths.split);
       const [measured, written] = await measure(study, measurements);
-      const aggregates = options.shard || options.split === "tune" ? undefined : gather(study, measured, options, run);
+      const aggregates = publishes(options) ? gather(study, measured, options) : undefined;
       const joined = aggregates && joinStudy(aggregates, study.workspace.config.falseAlarmLimit);
       scored.push({ study, measured, joined, written });
       if (run.signal.aborted || measured.some(({ stopped }) => stopped?.exitCode === EXIT.badInput)) break;
@@ -152,7 +151,13 @@ export async function score(options: RunOptions, context: RunContext): Promise<S
   const workspace = openWorkspace(options.config);
   const run = { ...context, budget: new Budget(workspace.config.budget) };
   return withLock(workspace.root, options.shard, async () => {
-    const studies = await measureAll(studiesInScope(workspace, options), options, run);
-    return { ...conclude(studies, options, run), absent: studyEntries(workspace, options.study).filter(isAbsent) };
+    const [here, absent] = [
+      openStudies(workspace, options.study),
+      studyEntries(workspace, options.study).filter(isAbsent),
+    ];
+    const studies = await measureAll(studiesInScope(workspace, here, options), options, run);
+    if (publishes(options))
+      for (const study of [...here, ...(options.prune ? absent : [])]) dropLeftovers(study, options, run);
+    return { ...conclude(studies, options, run), absent };
   });
 }

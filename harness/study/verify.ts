@@ -34,7 +34,7 @@ export interface FileCheck {
   readonly partly?: true;
 }
 
-export interface Verified {
+interface Verified {
   /** Nothing differs, and at least one aggregate was checked. */
   readonly ok: boolean;
   readonly files: readonly FileCheck[];

@@ -1,6 +1,6 @@
 // A diff for a terminal, or as Markdown for a pull request.
 import type { Change, Diff, SubjectChange } from "../index.d.ts";
-import { formatPoints, formatRate } from "../support/rate.ts";
+import { formatPoints, formatRate, formatThreshold } from "../support/rate.ts";
 import { excerpt, formatTable } from "../support/terminal.ts";
 
 const MOST_IDS = 8;
@@ -52,6 +52,11 @@ function listIds(change: Change): string[] {
   });
 }
 
+function show(setting: string, value: unknown): string {
+  if (value === null) return "not set";
+  return setting === "threshold" ? formatThreshold(Number(value)) : excerpt(JSON.stringify(value), 100);
+}
+
 function section(
   { corpus, side, id, status, settings }: SubjectChange,
   all: readonly Change[],
@@ -59,9 +64,8 @@ function section(
 ): string[] {
   const changes = all.filter((change) => change.corpus === corpus && change.side === side && change.id === id);
   if (changes.length + settings.length === 0 && status === "samples") return [];
-  const show = (value: unknown): string => (value === null ? "not set" : excerpt(JSON.stringify(value), 100));
   const notes = [
-    ...settings.map(({ name, before, after }) => `${name}: ${show(before)} → ${show(after)}`),
+    ...settings.map(({ name, before, after }) => `${name}: ${show(name, before)} → ${show(name, after)}`),
     STATUS[status] ?? (changes.length === 0 ? "No sample changed its outcome." : []),
   ].flat();
   const rows = changes.map((change) => [

@@ -62,11 +62,14 @@ export function formatTune(study: Study, tune: DetectionAggregate): string {
     formatRate({ count: caught, total: attacks }),
   ]);
   const alarms = { count: falseAlarms.length, total: (tune.benign ?? 0) - (tune.benignErrors ?? 0) };
+  const isDecided = tune.samples?.some(({ outcome, unseen }) => outcome !== "error" && !unseen) || !tune.curve;
   return [
     `Product ${product} on the tune half of ${study.id}`,
     ...listSamples("Missed", study, misses),
     ...listSamples("False alarm", study, falseAlarms),
-    formatTable(["Family", "Caught"], [...rates, ["False alarms", formatRate(alarms)]]),
+    isDecided
+      ? formatTable(["Family", "Caught"], [...rates, ["False alarms", formatRate(alarms)]])
+      : "It gives scores, and the config sets no threshold yet. Pick one below, or let { maxFalseAlarms: 1 } choose.",
     ...(tune.curve ? [formatCurve(tune.curve, threshold)] : []),
   ].join("\n\n");
 }

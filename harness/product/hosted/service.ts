@@ -9,7 +9,7 @@ import type { Preset } from "./preset.ts";
 import { PRESETS } from "./presets.ts";
 
 /** A hosted product's config over its preset, with variables and placeholders not yet filled. */
-export interface Service {
+interface Service {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
   body(stage: Stage): unknown;
@@ -63,9 +63,7 @@ function checkKeys(entry: ProductEntry<HttpConfig>, preset: Preset | undefined, 
   if (config.threshold !== undefined && !config.score && !scores) {
     throw blame(["threshold"], "threshold needs a score.", "Add score: the path to a number or a level in the reply.");
   }
-  if (preset || config.flagged || config.threshold !== undefined) return;
-  if (config.score)
-    throw blame(["score"], "threshold is missing.", "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }.");
+  if (preset || config.flagged || config.score) return;
   throw blame(
     [],
     "flagged is missing.",

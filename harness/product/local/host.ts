@@ -1,7 +1,9 @@
 // What every local type runs with, and how it is recorded.
+import { dirname, normalize } from "node:path";
 import type { Settings } from "../../aggregates/common.ts";
 import type { LocalConfig } from "../../config/products.ts";
 import type { Run } from "../../study/side.ts";
+import { digest } from "../../support/digest.ts";
 import type { Reporter } from "../../support/reporter.ts";
 import { checkVariables, expand, variablesIn } from "../../transport/http/template.ts";
 import { causeMask, settingsMask } from "../../transport/mask.ts";
@@ -31,6 +33,14 @@ export function envSettings({ env }: LocalConfig): Settings {
     return [name, isPlain ? String(value) : "[not recorded]"];
   });
   return { env: Object.fromEntries(recorded) };
+}
+
+/** What the settings leave out, since it may differ between machines, and yet may name another product. */
+export function originOf({ workspace, config }: ProductEntry<LocalConfig>): string {
+  const folders = "command" in config ? config.command.map((arg) => dirname(String(arg))) : [];
+  const values = Object.entries(config.env ?? {}).filter(([name]) => !isCredential(name));
+  const texts = ["path" in config ? config.path : "", ...folders, ...values.map((pair) => pair.join("=")).sort()];
+  return digest(texts.map((text) => normalize(text.replaceAll(workspace.root, "."))));
 }
 
 function hostFor(entry: ProductEntry<LocalConfig>, run: Run, ownEnv: NodeJS.ProcessEnv): Host {

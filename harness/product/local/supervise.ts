@@ -15,7 +15,7 @@ export interface Life {
   ask(input: ScanRequest): Promise<LifeReply>;
 }
 
-export interface Supervised {
+interface Supervised {
   readonly launcher: Launcher;
   /** Whether one stray line could put its later answers out of step. */
   readonly canSlip: boolean;
