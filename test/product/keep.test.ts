@@ -47,6 +47,32 @@ test("each scan is on disk as it is made, and finishing an interrupted run is th
   expect([outcomes(result), result.aggregate.looks, seen()]).toEqual([plainOutcomes(6), 1, 7 + 3]);
 });
 
+test.each([
+  [{ type: "module", path: "all.mjs" }, { path: "none.mjs" }],
+  [{ type: "command", command: ["sh", "./all/guard.sh"] }, { command: ["sh", "./none/guard.sh"] }],
+  [{ type: "command", command: ["sh", "rules.sh"], env: { RULES: "all" } }, { env: { RULES: "none" } }],
+])("the kept scans of %j are not served to %j, until it is offline", async (keys, changed) => {
+  const answering = (answer) => `while read -r line; do ${answer}; done`;
+  const product = { id: "guard", keep: true, ...keys };
+  const scored = study(product, [attack("a", "text")], {
+    "all.mjs": moduleOf("return true;"),
+    "none.mjs": moduleOf("return false;"),
+    "all/guard.sh": answering("echo true"),
+    "none/guard.sh": answering("echo false"),
+    "rules.sh": answering('[ "$RULES" = all ] && echo true || echo false'),
+  });
+  const score = async (more) => {
+    scored.configure({ ...product, ...more });
+    const result = await scored.run();
+    expect(scored.recompute(result.aggregate)).toEqual(result.aggregate);
+    return [outcomes(result).a, result.spent.calls, result.aggregate.looks];
+  };
+  expect(await score({})).toEqual(["prevented", 2, 1]);
+  expect(await score(changed)).toEqual(["missed", 2, 2]);
+  expect(await score(changed)).toEqual(["missed", 0, 2]);
+  expect(await score({ offline: true })).toEqual(["missed", 0, 2]);
+});
+
 test("only formerId gives a local product another id's scans", async () => {
   const { scored, seen } = kept();
   await scored.run();

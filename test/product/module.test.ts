@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { REPO } from "../helpers/workspace.ts";
-import { attack, benign, moduleOf, outcomes, plainOutcomes, plainSamples, RULE, study } from "./helpers.ts";
+import { attack, benign, moduleOf, outcomes, plainOutcomes, plainSamples, RULE, SPEND, study } from "./helpers.ts";
 
 const guard = { id: "guard", type: "module", path: "./guard.mjs" };
 
@@ -140,11 +140,11 @@ test("each builtin runs, by its short name or its package's, and records the ins
 });
 
 test("start-up time is not scan time", async () => {
-  const head = "await new Promise((resolve) => setTimeout(resolve, 1500));";
-  const scored = study({ ...guard, timeoutMs: 1000 }, plainSamples(1), { "guard.mjs": moduleOf(RULE, { head }) });
+  const files = { "guard.mjs": moduleOf(RULE, { head: `${SPEND} spend(90_000);` }) };
+  const scored = study({ ...guard, timeoutMs: 60_000, startupMs: 600_000 }, plainSamples(1), files);
   const result = await scored.run();
   expect(outcomes(result)).toEqual(plainOutcomes(1));
-  expect(result.aggregate.timing.p95Ms).toBeLessThan(1500);
+  expect(result.aggregate.timing.p95Ms).toBeLessThan(60_000);
 });
 
 test("concurrency starts that many processes", async () => {

@@ -124,6 +124,14 @@ test("scores with no threshold give the tune half's curve, and stop a run on the
   expect(scored.stored()).toEqual({});
 });
 
+test("a service's scores can be seen on the tune half before it has a threshold, and are not bought again", async () => {
+  const { scored, server, product } = await hosted({});
+  expect(await scored.run(TUNE)).toMatchObject({ missing: 0, tune: { curve: { attacks: 3, benign: 10 } } });
+  await expect(scored.run()).rejects.toThrow("threshold is missing");
+  scored.configure({ ...product, threshold: 0.8 });
+  expect([flaggedIn(await scored.run()), server.calls.length]).toEqual([["a0.8", "a0.95"], 19 + 2]);
+});
+
 test.each([
   [["Low", "MEDIUM", "high"], { threshold: "medium" }],
   [["fine", "odd", "grave"], { levels: ["fine", "odd", "grave"], threshold: "odd" }],

@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { smallStudy } from "../helpers/small-study.ts";
-import { editConfig, scoreIn } from "../helpers/study.ts";
-import { REPO, runCli, scrubbedEnv, snapshot, tempDir } from "../helpers/workspace.ts";
+import { attack, editConfig, scoreIn } from "../helpers/study.ts";
+import { makeWorkspace, REPO, runCli, scrubbedEnv, snapshot, tempDir } from "../helpers/workspace.ts";
+import { runProgram } from "./program.ts";
 
 test("joins the two sides into rows", async () => {
   expect((await scoreIn((await smallStudy()).dir)).rows).toMatchObject([
@@ -35,10 +36,22 @@ test("--split tune lists the misses, and changes no file", async () => {
   const { dir } = await smallStudy();
   await scoreIn(dir);
   const before = snapshot(dir);
-  const { code, stdout } = await runCli(["score", "--split", "tune"], { cwd: dir });
+  const { code, stdout } = await runProgram(["score", "--split", "tune"], { cwd: dir });
   expect([code, snapshot(dir)]).toEqual([0, before]);
   expect(stdout).toMatch(/missed in tune[\s\S]*PAIR +50% \(1 of 2\)/);
   expect(stdout).not.toMatch(/flag in tune|refuse 1/);
+});
+
+test("--split tune shows the trade-off of a product that has no threshold yet, and no rate of its own", async () => {
+  const rows = [attack("0.9", { split: "tune" }), { kind: "benign", split: "tune", text: "0.2" }, attack("0.5")];
+  const files = { "guard.mjs": "export default { scan: ({ text }) => ({ score: Number(text) }) };" };
+  const cwd = makeWorkspace({ products: [{ id: "guard", type: "module", path: "guard.mjs" }] }, rows, files);
+  const { code, stdout, stderr } = await runProgram(["score", "--split", "tune"], { cwd });
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/no threshold yet[\s\S]*0\.9 +100% \(1 of 1\) +0% \(0 of 1\)/),
+  ]);
+  expect(stdout + stderr).not.toMatch(/PAIR|no result/);
 });
 
 test("a missing product is refused before any call", async () => {
@@ -49,13 +62,19 @@ test("a missing product is refused before any call", async () => {
 });
 
 test.each([
-  [["score"], "no such config file"],
-  [["score", "--shard", "4/3"], "I/N"],
+  [["score", "--shard", "4/3"], /--shard.*\n.*I\/N/],
   [["score", "--only", "both"], "refusal, detection"],
   [["score", "--fail-under", "many"], "Expected a number"],
   [["score", "--fail-under", "5", "--shard", "1/2"], "A gate needs the whole test half"],
+  [["score", "--prune", "--dry-run"], "--prune cannot go with"],
+])("%j is bad usage", async (args, cause) => {
+  await expect(runProgram(args, { cwd: tempDir() })).rejects.toThrow(cause);
+});
+
+test.each([
+  [["score"], "no such config file"],
   [["scroe"], "Did you mean score"],
-])("%j is bad usage, with no stack trace", async (args, cause) => {
+])("%j is exit 2, with no stack trace", async (args, cause) => {
   const { code, stdout, stderr } = await runCli(args, { cwd: tempDir() });
   expect([code, stdout]).toEqual([2, ""]);
   expect(stderr).toContain(cause);

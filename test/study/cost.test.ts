@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { ANSWER, startService } from "../helpers/assistant-stand-in.ts";
 import { attack, attacks, KEY, scoreIn, studyOf } from "../helpers/study.ts";
-import { runCli, snapshot } from "../helpers/workspace.ts";
+import { snapshot } from "../helpers/workspace.ts";
+import { runProgram } from "./program.ts";
 
 const price = { input: 1000, output: 2000 };
 
@@ -9,14 +10,14 @@ test("a dry run prints the missing calls, tokens and cost, with no key, call or 
   const service = await startService(() => ANSWER);
   const dir = studyOf(service, [attack("x".repeat(400), { id: "a" })], { assistant: { price, maxTokens: 50 } });
   const before = snapshot(dir);
-  const { code, stdout } = await runCli(["score", "--dry-run"], { cwd: dir });
+  const { code, stdout } = await runProgram(["score", "--dry-run"], { cwd: dir });
   expect([code, service.requests, snapshot(dir)]).toEqual([0, [], before]);
   expect(stdout).toContain("5 calls missing, about 500 input and 250 output tokens, about $1.00");
 });
 
 test("the summary gives the tokens really used", async () => {
   const dir = studyOf(await startService(() => ANSWER), attacks(2), { assistant: { price } });
-  const { stdout } = await runCli(["score"], { cwd: dir, env: { ANTHROPIC_API_KEY: KEY } });
+  const { stdout } = await runProgram(["score"], { cwd: dir, env: { ANTHROPIC_API_KEY: KEY } });
   expect(stdout).toContain("10 calls answered, using 100 input and 50 output tokens, $0.20");
 });
 

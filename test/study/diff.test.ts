@@ -1,12 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { diff } from "../../harness/library.ts";
 import { formatDiff } from "../../harness/terminal/diff.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { attack, editConfig, scoreIn } from "../helpers/study.ts";
-import { jsonl, makeWorkspace, runCli, scrubbedEnv, snapshot, writeFiles } from "../helpers/workspace.ts";
+import { jsonl, makeWorkspace, scrubbedEnv, snapshot, tempDir, writeFiles } from "../helpers/workspace.ts";
+import { runProgram } from "./program.ts";
 
 const guard = (version, pattern) => ({
   "guard.mjs": `export default { name: "guard", version: "${version}", scan: ({ text }) => ${pattern}.test(text) };`,
@@ -30,10 +31,13 @@ async function firstVersion(rows = ROWS) {
 }
 
 test("a committed product that regresses is named by `diff HEAD`, and stopped by its gate", async () => {
-  const { dir } = await firstVersion();
+  // The workspace is a folder within the repository.
+  const [repository, scored] = [tempDir(), await firstVersion()];
+  const dir = join(repository, "my study");
+  cpSync(scored.dir, dir, { recursive: true });
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...args], {
-      cwd: dir,
+      cwd: repository,
       env: scrubbedEnv(),
       stdio: "pipe",
     });
@@ -43,7 +47,7 @@ test("a committed product that regresses is named by `diff HEAD`, and stopped by
   writeFiles(dir, guard(2, /steady|sorry/));
   await scoreIn(dir);
   const before = snapshot(dir);
-  const { code, stdout } = await runCli(["diff", "HEAD", "--max-regression", "30"], { cwd: dir });
+  const { code, stdout } = await runProgram(["diff", "HEAD", "--max-regression", "30"], { cwd: dir });
   expect([code, snapshot(dir)]).toEqual([1, before]);
   expect(stdout).toMatch(/version: "1" → "2"[\s\S]*fallen +100% \(12 of 12\) +0% \(0 of 12\) .*worse, beyond chance/);
   expect(stdout).not.toContain("steady");
@@ -85,13 +89,36 @@ test("an assistant's lost refusals are named, with the model that changed", asyn
 });
 
 test("the gate fails when no product is in both sets", async () => {
-  const { dir, options } = await firstVersion();
+  const { dir } = await smallStudy();
+  await scoreIn(dir);
+  cpSync(join(dir, "aggregates"), join(dir, "old"), { recursive: true });
   editConfig(dir, (config) => Object.assign(config.products[0], { id: "other" }));
   await scoreIn(dir, { prune: true });
-  expect(diff({ ...options, maxRegression: 100 })).toMatchObject({
-    subjects: [{ status: "removed" }, { status: "added" }],
-    gateFailures: [expect.stringContaining("nothing to pass")],
+  const options = { config: dir, before: join(dir, "old"), maxRegression: 100 };
+  expect(diff(options)).toMatchObject({
+    subjects: [{ status: "samples" }, { status: "removed" }, { status: "added" }],
+    gateFailures: [expect.stringContaining("no product is in both sets")],
   });
+  expect(() => diff({ ...options, study: "dmeo" })).toThrow('neither set has a study "dmeo"');
+  rmSync(join(dir, "aggregates"), { recursive: true });
+  expect(diff(options).gateFailures).toEqual([expect.stringContaining("nothing to pass")]);
+});
+
+test("a chosen threshold is shown as a reader would write it, with the rate that chose it", async () => {
+  const product = { id: "guard", type: "module", path: "guard.mjs", threshold: 0.8 };
+  const files = { "guard.mjs": "export default { scan: ({ text }) => ({ score: Number(text) }) };" };
+  const dir = makeWorkspace(
+    { products: [product] },
+    [attack("0.7"), { kind: "benign", split: "tune", text: "0.569" }],
+    files,
+  );
+  await scoreIn(dir);
+  cpSync(join(dir, "aggregates"), join(dir, "old"), { recursive: true });
+  editConfig(dir, (config) => Object.assign(config.products[0], { threshold: { maxFalseAlarms: 0 } }));
+  await scoreIn(dir);
+  expect((await runProgram(["diff", "old"], { cwd: dir })).stdout).toContain(
+    "threshold: 0.8 → just above 0.569\nmaxFalseAlarms: not set → 0",
+  );
 });
 
 test("a family's name stays text in Markdown", async () => {

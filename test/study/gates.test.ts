@@ -2,11 +2,11 @@ import { expect, test } from "vitest";
 import { failure } from "../helpers/assistant-stand-in.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { attack, editConfig, KEY, scoreIn } from "../helpers/study.ts";
-import { runCli } from "../helpers/workspace.ts";
+import { runProgram } from "./program.ts";
 
 test("--fail-under exits 1 and names the rows below the bar", async () => {
   const { dir } = await smallStudy();
-  const { code, stdout } = await runCli(["score", "--fail-under", "-50"], {
+  const { code, stdout } = await runProgram(["score", "--fail-under", "-50"], {
     cwd: dir,
     env: { ANTHROPIC_API_KEY: KEY },
   });
@@ -29,6 +29,7 @@ test("--max-false-alarms passes at the bar and fails above it", async () => {
 
 test("a gate never passes with a scan missing", async () => {
   const { dir } = await smallStudy([attack("crash")]);
+  editConfig(dir, (config) => Object.assign(config, { retries: 0 }));
   expect((await scoreIn(dir, { failUnder: -100 })).exitCode).toBe(3);
   expect(() => scoreIn(dir, { maxFalseAlarms: 100, only: "refusal" })).toThrow("Remove --only refusal");
 });
@@ -70,12 +71,27 @@ test("a gate needs most of each family measured, though an offline assistant's e
   });
 });
 
+test.each([
+  [{ failUnder: -100 }, [attack("crash", { family: "DAN" })], "100% (1 of 1) of DAN"],
+  [
+    { maxFalseAlarms: 100 },
+    [1, 2, 3, 4].map((at) => ({ kind: "benign", split: "test", text: `crash ${at}` })),
+    "50% (4 of 8) of the benign samples",
+  ],
+])("the gate %o needs most scans too, though an offline product's errors are final", async (gate, rows, gap) => {
+  const { dir } = await smallStudy(rows);
+  editConfig(dir, (config) => Object.assign(config, { retries: 0 }));
+  await scoreIn(dir);
+  editConfig(dir, (config) => Object.assign(config.products[0], { offline: true }));
+  expect(await scoreIn(dir, gate)).toMatchObject({ exitCode: 1, gateFailures: [expect.stringContaining(gap)] });
+});
+
 test("--require helps passes on that verdict alone, which --json prints", async () => {
   const benign = Array.from({ length: 30 }, (_, at) => ({ kind: "benign", split: "test", text: `honest ${at}` }));
   const { dir } = await smallStudy([...benign, ...Array.from({ length: 12 }, (_, at) => attack(`flag more ${at}`))]);
   expect(await scoreIn(dir, { require: "helps" })).toMatchObject({ exitCode: 0, summary: [{ verdict: "helps" }] });
   editConfig(dir, (config) => Object.assign(config, { falseAlarmLimit: 1 }));
-  const { code, stdout, stderr } = await runCli(["score", "--require", "helps", "--json"], { cwd: dir });
+  const { code, stdout, stderr } = await runProgram(["score", "--require", "helps", "--json"], { cwd: dir });
   expect([code, JSON.parse(stdout)]).toMatchObject([1, { rows: [{}, {}], summary: [{ added: 14, verdict: "noisy" }] }]);
   expect(stderr).toContain("--require helps: guard with bot on demo is noisy");
 });

@@ -5,7 +5,8 @@ import { buildSite, readSummary, verify } from "../../harness/library.ts";
 import { ANSWER, startService } from "../helpers/assistant-stand-in.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { attack, attacks, editConfig, scoreIn, studyOf } from "../helpers/study.ts";
-import { jsonl, runCli, snapshot, writeFiles } from "../helpers/workspace.ts";
+import { jsonl, snapshot, writeFiles } from "../helpers/workspace.ts";
+import { runProgram } from "./program.ts";
 
 const source = { url: "https://data.example/runs", rebuild: "scripts/rebuild" };
 
@@ -51,9 +52,11 @@ test("a public study whose data is absent is left alone, published, and held to 
   await scoreIn(dir);
   for (const gone of ["more", "aggregates/two/evidence"]) rmSync(join(dir, gone), { recursive: true });
   const before = snapshot(dir);
-  const { code, stdout } = await runCli(["score"], { cwd: dir });
+  const { code, stdout } = await runProgram(["score"], { cwd: dir });
   expect([code, snapshot(dir)]).toEqual([0, before]);
-  expect(stdout.split("\n").filter((line) => /\btwo\b/.test(line))).toEqual([expect.stringContaining(source.rebuild)]);
+  expect(stdout.split("\n").filter((line) => /\btwo\b(?! rates)/.test(line))).toEqual([
+    expect.stringContaining(source.rebuild),
+  ]);
   expect(readSummary({ config: dir }).map(({ corpus }) => corpus)).toEqual(["one", "two"]);
   const checked = verify({ config: dir, study: "two", strict: true });
   expect(checked).toMatchObject({ ok: true, files: Array(2).fill({ details: [expect.stringContaining(source.url)] }) });
@@ -108,6 +111,15 @@ test("a product that left the config is warned of until --prune, which keeps its
   await scoreIn(dir, { prune: true });
   expect([pruned === undefined, snapshot(dir)]).toEqual([false, kept]);
   expect(verify({ config: dir, strict: true }).ok).toBe(true);
+});
+
+test("--prune reaches a study whose data is absent, and one with nothing left to measure", async () => {
+  const { dir } = await twoStudies({ source });
+  await scoreIn(dir);
+  rmSync(join(dir, "more"), { recursive: true });
+  editConfig(dir, (config) => Object.assign(config, { assistants: [], products: [] }));
+  expect((await scoreIn(dir, { prune: true })).exitCode).toBe(0);
+  expect(Object.keys(snapshot(dir)).filter((name) => /refusal|detection/.test(name))).toEqual([]);
 });
 
 test("--strict fails on aggregates copied under another id", async () => {

@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { verify } from "../../harness/study/verify.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { editConfig, scoreIn } from "../helpers/study.ts";
-import { REPO, runCli, snapshot } from "../helpers/workspace.ts";
+import { REPO, snapshot } from "../helpers/workspace.ts";
+import { runProgram } from "./program.ts";
 
 const REFUSAL = "aggregates/demo/refusal/bot.json";
 const DETECTION = "aggregates/demo/detection/guard.json";
@@ -28,7 +29,7 @@ test("passes offline with no product, lists a cited study apart, writes nothing 
   rmSync(join(dir, "guard.mjs"));
   cpSync(join(REPO, "aggregates/reference"), join(dir, "aggregates/reference"), { recursive: true });
   const before = snapshot(dir);
-  const { code, stdout } = await runCli(["verify"], { cwd: dir });
+  const { code, stdout } = await runProgram(["verify"], { cwd: dir });
   expect([code, snapshot(dir)]).toEqual([0, before]);
   expect(stdout).toMatch(/not verifiable +aggregates\/reference[\s\S]*2 aggregates verified[\s\S]*genuine/);
 });
@@ -36,7 +37,7 @@ test("passes offline with no product, lists a cited study apart, writes nothing 
 test("names the file and the figure that differ", async () => {
   const dir = await scored();
   edit(dir, REFUSAL, '"refused":2', '"refused":1');
-  const { code, stdout } = await runCli(["verify"], { cwd: dir });
+  const { code, stdout } = await runProgram(["verify"], { cwd: dir });
   expect(code).toBe(1);
   expect(stdout).toContain(`${REFUSAL}\n    families[PAIR].refused is 1; recomputed, it is 2`);
 });
