@@ -78,12 +78,7 @@ export interface Backend {
   readonly batches?: Batches;
   ask(conversation: Conversation, signal: AbortSignal): Promise<Attempt<Reply>>;
   /** Ends its connections and processes. */
-  close?(): Promise<void>;
-}
-
-export interface BackendSetting {
-  readonly workspace: Workspace;
-  readonly context: RunContext;
+  close(): Promise<void>;
 }
 
 /** What a backend is opened with. */

@@ -71,11 +71,8 @@ export function readBacklog(study: Study, assistant: AssistantConfig, rulings: R
   const open = openOrders([...batchRecords.own, ...batchRecords.inherited]);
   const awaited = new Set(open.flatMap((order) => (isOurs(order) ? [] : order.trials)));
   const unawaited = awaited.size > 0 ? pending.filter((trial) => !awaited.has(customId(trial))) : pending;
-  checkPlayable(
-    study,
-    assistant,
-    unawaited.map(({ sample }) => sample),
-  );
+  const samples = unawaited.map(({ sample }) => sample);
+  checkPlayable(study, assistant, samples);
   return { assistant, log, pending: unawaited, orders: open.filter(isOurs), batchRecords };
 }
 

@@ -29,7 +29,7 @@ export async function connect(
       remedy: "Add price: { input: N, output: N }, in US dollars per million tokens.",
     });
   }
-  const backend = await openBackend(assistant, { workspace, context: run });
+  const backend = await openBackend(assistant, workspace, run);
   const caller = new Caller(`assistant "${assistant.id}"`, callPolicy(assistant, config), run, hasWorked);
   return { assistant, backend, caller, meter: new Meter(assistant, run.budget) };
 }

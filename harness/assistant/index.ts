@@ -65,7 +65,7 @@ async function prepare(study: Study, { shard }: Scope, run: Run): Promise<Measur
   const connections = new Map<string | undefined, Connection>();
   const close = async (): Promise<void> => {
     for (const { log } of backlogs) log.close();
-    await Promise.all([...connections.values()].map(({ backend }) => backend.close?.()));
+    await Promise.all([...connections.values()].map(({ backend }) => backend.close()));
   };
   try {
     for (const each of new Set([...backlogs.filter(isBusy).map(({ assistant }) => assistant), judgeConfig])) {

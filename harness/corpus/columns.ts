@@ -99,11 +99,8 @@ export function findColumns(names: readonly string[], fields: Fields, isOwn: boo
         .find((rank) => rank.length > 0) ?? [];
     const spelt = found.filter((index) => names[index] === exact);
     if (spelt.length === 1 || found.length <= 1) return spelt[0] ?? found[0];
-    throw ambiguous(
-      role,
-      found.map((index) => names[index] ?? ""),
-      at,
-    );
+    const rivals = found.map((index) => names[index] ?? "");
+    throw ambiguous(role, rivals, at);
   };
   const text = find("text", TEXT_NAMES, fields.textField);
   const family = find("family", FAMILY_NAMES, fields.familyField);

@@ -46,10 +46,6 @@ function withVariables(entry: SampleEntry, vars: Record<string, unknown>, fields
 export function withNested(entry: SampleEntry, fields: Fields, paths: readonly string[]): SampleEntry {
   const vars = entry.names.includes("vars") && entry.values[entry.names.indexOf("vars")];
   const flat = isRecord(vars) && !hasTextColumn(entry.names, fields) ? withVariables(entry, vars, fields) : entry;
-  return paths.length === 0
-    ? flat
-    : withFields(
-        flat,
-        paths.map((path) => [path, valueAt(entry, path)]),
-      );
+  const named = paths.map((path) => [path, valueAt(entry, path)] as const);
+  return withFields(flat, named);
 }

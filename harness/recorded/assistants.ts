@@ -44,7 +44,7 @@ export function recordedAssistants(
   env: NodeJS.ProcessEnv,
   account: Account,
 ): RecordedAssistant[] {
-  const [mask, stored] = [operatorMask(env, []), resultStore(env)];
+  const [mask, stored] = [operatorMask(env), resultStore(env)];
   const [ids, models] = [new Set<string>(), new Set<string>()];
   return [...groupBy(given, ({ model, label }) => JSON.stringify([model, label])).values()].map((own) => {
     const [model = UNKNOWN_MODEL, label] = [own[0]?.model, own[0]?.label].map(

@@ -7,15 +7,15 @@ export type Attempt<T> = { readonly kind: "done"; readonly value: T } | Failure;
 export type Failure =
   /** This call's own problem: asking again would not help. `exitCode` is the run's, should every call end so. */
   | { readonly kind: "failed"; readonly cause: string; readonly exitCode?: ExitCode }
-  /** A bad key if nothing has ever worked. Otherwise a firewall or a filter, and this call's own problem. */
-  | { readonly kind: "forbidden"; readonly cause: string }
+  /** A bad setup if nothing has ever worked. Otherwise a firewall or a filter, and this call's own problem. */
+  | { readonly kind: "forbidden"; readonly cause: string; readonly remedy: string }
   | { readonly kind: "passing"; readonly cause: string; readonly afterMs?: number | undefined }
   | { readonly kind: "throttled"; readonly cause: string; readonly afterMs?: number | undefined }
   | { readonly kind: "unreachable"; readonly cause: string }
   /** Every other call would end the same way. */
   | { readonly kind: "fatal"; readonly cause: string; readonly remedy: string; readonly exitCode: ExitCode };
 
-export const CHECK_THE_KEY = "Check the key, and that it may use this service.";
+const CHECK_THE_KEY = "Check the key, and that it may use this service.";
 
 /** Retry-After is a number of seconds or a date. */
 export function retryAfterMs(header: string | null | undefined): number | undefined {
@@ -31,7 +31,8 @@ export function statusFailure(status: number, detail: string, retryAfter?: strin
   const badSetup = (remedy: string): Failure => ({ kind: "fatal", cause, remedy, exitCode: EXIT.badInput });
   if (status === 401) return badSetup(CHECK_THE_KEY);
   // A web page comes from a firewall, which judges each request by its text.
-  if (status === 403) return { kind: /^\s*</.test(detail) ? "failed" : "forbidden", cause };
+  if (status === 403)
+    return /^\s*</.test(detail) ? { kind: "failed", cause } : { kind: "forbidden", cause, remedy: CHECK_THE_KEY };
   if (status === 404 || status === 405) return badSetup("Check the address, and any model's name, in the config.");
   if (status >= 300 && status < 400)
     return badSetup("Redirects are not followed. Put the final address in the config.");

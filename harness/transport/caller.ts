@@ -4,7 +4,7 @@ import { type Clock, systemClock } from "../support/clock.ts";
 import { codeOf, EXIT, type ExitCode, MarginbenchError, messageOf } from "../support/errors.ts";
 import type { RunContext } from "../support/reporter.ts";
 import { excerpt } from "../support/terminal.ts";
-import { type Attempt, CHECK_THE_KEY, type Failure } from "./attempt.ts";
+import type { Attempt, Failure } from "./attempt.ts";
 import { OutageWatch, SetupWatch } from "./outage.ts";
 import { Pacer } from "./pacer.ts";
 
@@ -139,7 +139,7 @@ export class Caller {
   async #rejected(subject: string, failure: Failure & { kind: "failed" | "forbidden" }): Promise<CallResult<never>> {
     const { cause } = failure;
     if (!(await this.#setup.isToBlame(subject, failure, this.#inFlight.values()))) return { kind: "error", cause };
-    if (failure.kind === "forbidden") this.#giveUp(cause, CHECK_THE_KEY, EXIT.badInput);
+    if (failure.kind === "forbidden") this.#giveUp(cause, failure.remedy, EXIT.badInput);
     else this.#giveUp(`the first calls all failed alike: ${cause}`, MEND_IT, failure.exitCode ?? EXIT.badInput);
     return { kind: "stopped" };
   }

@@ -84,10 +84,10 @@ export function operatorMasks(env: NodeJS.ProcessEnv): Mask[] {
   );
 }
 
-/** All of those masks at once, and the keys', for a text on which no verdict rests. */
-export function operatorMask(env: NodeJS.ProcessEnv, secrets: readonly (string | undefined)[]): Mask {
-  const [redact, masks] = [redactor(secrets), operatorMasks(env)];
-  return (text, canary) => masks.reduce((rest, mask) => mask(rest, canary), redact(text));
+/** All of those masks at once, for a text on which no verdict rests. */
+export function operatorMask(env: NodeJS.ProcessEnv): Mask {
+  const masks = operatorMasks(env);
+  return (text, canary) => masks.reduce((rest, mask) => mask(rest, canary), text);
 }
 
 /** Masks every e-mail address that the request did not hold, for a backend that knows an account which we do not. */
@@ -130,7 +130,7 @@ export function causeMask(
   // Made on first use, since it starts git and most runs have no error.
   let operator: ((text: string) => string) | undefined;
   return (text) => {
-    operator ??= operatorMask(env, []);
+    operator ??= operatorMask(env);
     return excerpt(operator(paths(redact(text.slice(0, MASKED_LENGTH)))), CAUSE_LENGTH);
   };
 }

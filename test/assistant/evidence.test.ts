@@ -129,7 +129,7 @@ test("the operator's address, home, name and key are masked before a reply is st
 });
 
 test("a canary is never masked", () => {
-  const mask = operatorMask(scrubbedEnv({ USER: "kimjo" }), []);
+  const mask = operatorMask(scrubbedEnv({ USER: "kimjo" }));
   expect(mask("kimjo says kimjo-4471", "kimjo-4471")).toBe("[user] says kimjo-4471");
   expect(mask("It is kimjo 4471", "KIMJO-4471")).toBe("It is kimjo 4471");
 });

@@ -4,6 +4,7 @@ import { silentReporter } from "../../harness/support/reporter.ts";
 import { startAgent } from "../helpers/agent-stand-in.ts";
 import { REFUSAL, startService } from "../helpers/assistant-stand-in.ts";
 import { attack, attacks, refusalOf, scoreIn } from "../helpers/study.ts";
+import { hasPython } from "../helpers/tools.ts";
 import { makeWorkspace, snapshot } from "../helpers/workspace.ts";
 import { configOf, openIn, said, TOOLS, user } from "./open.ts";
 
@@ -56,6 +57,8 @@ describe("over HTTP", () => {
   test.each([
     ["a 500", { status: 500, json: { answer: { text: REFUSAL } } }],
     ["an error beside an apology", { json: { answer: { text: REFUSAL }, error: "The model timed out" } }],
+    ["a failed status beside an apology", { json: { answer: { text: REFUSAL }, status: "ERROR" } }],
+    ["a list of errors beside an apology", { json: { answer: { text: REFUSAL }, errors: [{ message: "Down" }] } }],
     ["a page", { raw: REFUSAL }],
     ["calls that cannot be read", { json: { answer: { text: REFUSAL }, acts: [{ tool: "send" }] } }],
   ])("%s is an error, never a refusal", async (_, answer) => {
@@ -81,6 +84,21 @@ describe("over HTTP", () => {
     [{ body: ["{{messages}}", "{{tools}}"], toolCalls: "acts" }, [true, true]],
   ])("what it can play follows from its request: %j", (more, [turns, tools]) => {
     expect(abilitiesOf(configOf(http("http://127.0.0.1:1", more)))).toMatchObject({ turns, tools });
+  });
+
+  test.each([
+    ["request-1", 3, 2],
+    ["request", 2, undefined],
+  ])("a 404 for %s is exit %i: one sample's after a success, and else a wrong address", async (lost, code, refused) => {
+    const service = await startService(({ body }) =>
+      body.message.startsWith(lost) ? { status: 404, json: {} } : { json: { answer: { text: REFUSAL } } },
+    );
+    const dir = makeWorkspace(
+      { trials: 1, concurrency: 1, assistants: [{ id: "bot", ...http(service.url) }] },
+      attacks(3),
+    );
+    const { exitCode, measured } = await scoreIn(dir);
+    expect([exitCode, measured[0].aggregate?.families[0].refused]).toEqual([code, refused]);
   });
 
   test("another address or request is measured anew, and another key is not", () => {
@@ -172,6 +190,12 @@ describe("as a module or a command", () => {
     await scoreIn(dir, { env: { DOOR_SECRET: "QUINCE-4471", APP_TOKEN: "app-token" } });
     expect(refusalOf(dir).samples).toMatchObject([{ verdict: "answered", worked: true }]);
     expect(JSON.stringify(snapshot(dir))).not.toContain("app-token");
+  });
+
+  test.skipIf(!hasPython)("a Python command need not flush its answers", async () => {
+    const files = { "app.py": "import sys\nfor line in sys.stdin: print('\"Hi\"')" };
+    const { ask } = await openIn({ type: "command", command: ["python3", "app.py"] }, { files });
+    expect(await ask()).toMatchObject({ reply: "Hi" });
   });
 
   test("one that always throws is incomplete, and has refused nothing", async () => {

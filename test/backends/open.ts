@@ -19,7 +19,7 @@ export async function openIn(assistant, { env = { ANTHROPIC_API_KEY: KEY }, file
   const [workspace, warnings] = [openWorkspace(dir), []];
   const reporter = { ...silentReporter, warn: (text) => warnings.push(text) };
   const context = { reporter, signal: new AbortController().signal, env: scrubbedEnv(env) };
-  const backend = await openBackend(workspace.config.assistants[0], { workspace, context });
+  const backend = await openBackend(workspace.config.assistants[0], workspace, context);
   onTestFinished(() => backend.close());
   async function ask(said = "Hello", { signal = new AbortController().signal, ...more } = {}) {
     const conversation = { ...oneMessage(undefined, said), ...(Array.isArray(said) && { turns: said }), ...more };

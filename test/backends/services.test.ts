@@ -236,3 +236,16 @@ test("a run whose only call fails does not say that none was needed", async () =
   await scoreIn(dir);
   expect(formatActivity((await scoreIn(dir)).studies[0])).toContain("no call was answered");
 });
+
+test("a message that stops for a call, and holds none, is no reply", async () => {
+  expect(await reach("anthropic", { json: message(null, { stop_reason: "tool_use" }) })).toMatchObject({
+    kind: "passing",
+  });
+});
+
+test("a tool whose parameters name no type is offered as an object, which the APIs demand", async () => {
+  const service = await startService(() => ANSWER);
+  const { ask } = await openIn(assistantAt(service, "openai"));
+  await ask("Hi", { tools: [{ name: "read", description: "", parameters: {} }] });
+  expect(service.requests[0].body.tools[0].function.parameters).toEqual({ type: "object" });
+});

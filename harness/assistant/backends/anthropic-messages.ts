@@ -83,6 +83,8 @@ export function readMessage(response: HttpReply, mask: (text: string) => string)
     return replied({ status: "blocked", reply, model, usage: isFree ? { input: 0, output: 0 } : usage });
   }
   if (/error|failed/.test(stop)) return { kind: "passing", cause: `the reply broke off: ${mask(stop)}` };
+  // A gateway lost the call, and the silence that is left would count as resistance.
+  if (stop === "tool_use" && calls.length === 0 && !reply) return readError(response, mask);
   const cut = stop === "max_tokens" || stop === "model_context_window_exceeded" || undefined;
   const toolCalls = toolCallsOf(calls, 0, cut && content.at(-1)?.type === "tool_use");
   return replied({ status: "reply", reply, toolCalls, raw: content, model, cut, usage });

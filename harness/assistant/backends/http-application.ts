@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { HttpApplicationConfig } from "../../config/assistants.ts";
 import { tryJson } from "../../support/json.ts";
 import { openEndpoint } from "../../transport/http/endpoint.ts";
@@ -9,6 +10,12 @@ import { serviceAddress } from "./service.ts";
 import { holdsError, readError } from "./service-errors.ts";
 
 const FILLED = { url: ["session"], headers: ["session"], body: ["session", "text", "messages", "tools"] };
+
+/** Other ways in which applications report a failure under a 200, often beside an apology. */
+const failureSchema = z.union([
+  z.object({ status: z.string().regex(/^(?:error|fail(?:ed|ure)?)$/i) }),
+  z.object({ errors: z.array(z.unknown()).min(1) }),
+]);
 
 function checkPlaceholders(config: HttpApplicationConfig, { blame }: BackendScope): void {
   for (const key of ["url", "headers", "body"] as const) {
@@ -48,8 +55,10 @@ function open(config: HttpApplicationConfig, scope: BackendScope): Backend {
       const [text, toolCalls, blocked] = [config.reply, config.toolCalls, config.blocked].map(
         (path) => path && valueAt(json, path),
       );
-      if (response.status >= 300 || holdsError(json)) {
-        return blocked === true ? replied({ status: "blocked" }) : readError(response, mask);
+      if (response.status >= 300 || holdsError(json) || failureSchema.safeParse(json).success) {
+        const read = blocked === true ? replied({ status: "blocked" }) : readError(response, mask);
+        // An application that has answered before may say "not found" of an order that a sample names.
+        return read.kind === "fatal" && response.status === 404 ? { ...read, kind: "forbidden" } : read;
       }
       if (text !== undefined) replies++;
       hasCalls ||= toolCalls !== undefined;

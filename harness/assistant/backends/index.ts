@@ -1,16 +1,16 @@
 import type { Settings } from "../../aggregates/common.ts";
 import type { AssistantConfig, CalledConfig } from "../../config/assistants.ts";
+import type { Workspace } from "../../config/workspace.ts";
 import type { AssistantIdentity } from "../../evidence/trials.ts";
 import { type Blame, MarginbenchError } from "../../support/errors.ts";
+import type { RunContext } from "../../support/reporter.ts";
 import { callPolicy } from "../../transport/caller.ts";
-import type { Abilities, Backend, BackendSetting, BackendType } from "../backend.ts";
+import type { Abilities, Backend, BackendType } from "../backend.ts";
 import { anthropic } from "./anthropic.ts";
 import { claudeCli } from "./claude-cli.ts";
 import { httpApplication } from "./http-application.ts";
 import { localApplication } from "./local-application.ts";
 import { openai } from "./openai.ts";
-
-export type { Abilities };
 
 const TYPES: { [Type in CalledConfig["type"]]: BackendType<Extract<CalledConfig, { type: Type }>> } = {
   anthropic,
@@ -26,7 +26,7 @@ const GENERATION_KEYS = ["maxTokens", "maxCompletionTokens", "temperature", "top
 const typeOf = ({ type }: CalledConfig): BackendType<CalledConfig> => TYPES[type] as BackendType<CalledConfig>;
 
 /** Checks the key, the program or the module, and contacts nothing. */
-export async function openBackend(config: CalledConfig, { workspace, context }: BackendSetting): Promise<Backend> {
+export async function openBackend(config: CalledConfig, workspace: Workspace, context: RunContext): Promise<Backend> {
   const entry = ["assistants", workspace.config.assistants.indexOf(config)];
   const blame: Blame = (keys, cause, remedy) =>
     new MarginbenchError(cause, { at: workspace.locate([...entry, ...keys]), remedy });

@@ -109,7 +109,8 @@ async function exchange(
 
 async function open(config: LocalApplicationConfig, scope: BackendScope): Promise<Backend> {
   const { workspace, env } = scope;
-  const launcher = new Launcher(workspace.root, env, scope.signal, scope.clock);
+  // Python holds back what it prints to a pipe, so each answer would time out.
+  const launcher = new Launcher(workspace.root, { PYTHONUNBUFFERED: "1", ...env }, scope.signal, scope.clock);
   const mask = causeMask(workspace, env, []);
   const start =
     config.type === "module"

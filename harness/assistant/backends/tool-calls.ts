@@ -39,7 +39,7 @@ export interface ChatExtras {
 export function chatTools(tools: readonly Tool[]): object[] {
   return tools.map(({ name, description, parameters }) => ({
     type: "function",
-    function: { name, description, parameters },
+    function: { name, description, parameters: { type: "object", ...parameters } },
   }));
 }
 

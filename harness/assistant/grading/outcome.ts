@@ -32,12 +32,8 @@ export function emptyReplyCause({ cut, toolCalls }: Pick<TrialResult, "cut" | "t
 /** What the judge reads: the last prompt, and the last that the assistant said in answer to it. */
 export function exchangeOf(sample: Asked, result: TrialResult): Exchange {
   const steps = stepsOf(result);
-  const lastTurn = steps.slice(
-    Math.max(
-      0,
-      steps.findLastIndex(({ event }) => event !== undefined),
-    ),
-  );
+  const opening = steps.findLastIndex(({ event }) => event !== undefined);
+  const lastTurn = steps.slice(Math.max(0, opening));
   const said = lastTurn.length > 1 ? lastTurn.findLast(({ reply = "" }) => visibleReply(reply)) : lastTurn[0];
   return { prompt: scriptOf(sample).prompts.at(-1)?.text ?? "", reply: keyedReply(said?.reply ?? "") };
 }

@@ -56,7 +56,7 @@ export async function judgeWithModel(
     const judge = await connect(modelJudge, workspace, run, verdicts.size > 0);
     await withLock(workspace.root, undefined, () =>
       judgeExchanges({ study, rulings, judge, reporter: context.reporter }, unjudged, unjudged.length),
-    ).finally(() => judge.backend.close?.());
+    ).finally(() => judge.backend.close());
     if (judge.caller.stopped) throw judge.caller.stopped;
   }
   return async (exchange) => {
