@@ -1,22 +1,13 @@
 import { once } from "node:events";
+import { cpSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { checkOptions } from "../../harness/study/options.ts";
 import { dryRun } from "../../harness/study/score.ts";
 import { ANSWER, failure, message, REFUSAL, startBatchService } from "../helpers/assistant-stand-in.ts";
 import { skippingClock } from "../helpers/clock.ts";
-import {
-  attack,
-  attacks,
-  editConfig,
-  KEY,
-  refusalOf,
-  scoreIn,
-  studyOf,
-  trialsOf,
-  verdictsOf,
-} from "../helpers/study.ts";
-import { startCli } from "../helpers/workspace.ts";
+import { attack, attacks, editConfig, refusalOf, scoreIn, studyOf, trialsOf, verdictsOf } from "../helpers/study.ts";
+import { tempDir } from "../helpers/workspace.ts";
 
 const reply = (text) => (/[02468]$/.test(text) ? REFUSAL : ANSWER);
 const BATCH = { assistant: { batch: true, price: { input: 1000, output: 2000 } } };
@@ -35,13 +26,6 @@ async function stopWhileWaiting(dir, { service }) {
     return respond(request);
   };
   await scoreIn(dir, { signal: controller.signal });
-}
-
-async function killWhen(dir, happened) {
-  const run = startCli(["score"], { cwd: dir, env: { ANTHROPIC_API_KEY: KEY } });
-  await expect.poll(happened, { timeout: 60_000 }).toBe(true);
-  run.child.kill("SIGKILL");
-  await run.done;
 }
 
 test("a batch gives the same aggregate as direct calls, at half price", async () => {
@@ -73,10 +57,16 @@ test.each([true, false])("a run stopped while it waits collects its batch, with 
 });
 
 test("a run killed before it learnt the batch's id finds the batch", async () => {
-  const state = Object.assign(await startBatchService(reply), { afterCreate: () => ({ hang: true }) });
+  const [state, controller, killed] = [await startBatchService(reply), new AbortController(), tempDir()];
   const dir = studyOf(state.service, attacks(6), BATCH);
-  await killWhen(dir, () => state.batches.length === 1);
-  expect((await scoreIn(dir)).exitCode).toBe(0);
+  state.afterCreate = () => {
+    // The disk as a kill at this moment would leave it, less the dead run's lock.
+    cpSync(dir, killed, { recursive: true, filter: (file) => !file.endsWith(".lock") });
+    controller.abort();
+    return { hang: true };
+  };
+  await scoreIn(dir, { signal: controller.signal });
+  expect((await scoreIn(killed)).exitCode).toBe(0);
   expect(state.batches).toHaveLength(1);
 });
 
