@@ -73,8 +73,10 @@ function compareAlone(entry: StudyEntry, stored: Aggregate): Finding {
   const details = miscounts(stored);
   const { label, note } = stored.side === "refusal" ? stored.assistant : stored.product;
   const config = subjectsOf(entry, stored.side).find(({ id }) => id === subjectId(stored));
-  if (config)
-    details.push(...differences({ label, note }, { label: config.label ?? label, note: config.note ?? null }));
+  if (config) {
+    const named = config.label ?? ("model" in config ? config.model : undefined) ?? config.id;
+    details.push(...differences({ label, note }, { label: named, note: config.note ?? null }));
+  }
   if (stored.side === "detection") {
     const { ledger } = studyPaths(entry.workspace.aggregatesDir, stored.corpus.id);
     details.push(...differences({ looks: stored.looks }, { looks: readLooks(ledger, stored.product.id).length }));

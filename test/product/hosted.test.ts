@@ -291,6 +291,16 @@ test("a wrong path stops the run after a few calls, and shows the reply's shape"
   expect(server.calls.length).toBeLessThan(10);
 });
 
+test("so does a parameter that the service always rejects", async () => {
+  const { scored, server } = await hosted(() => ({ status: 400, text: "unknown parameter" }), { concurrency: 2 });
+  scored.samples = plainSamples(100);
+  expect((await scored.run()).stopped).toMatchObject({
+    exitCode: 2,
+    message: expect.stringContaining("unknown parameter"),
+  });
+  expect(server.calls.length).toBeLessThan(10);
+});
+
 test("scans count against the budget, which products share, and the next run goes on", async () => {
   const { server, product } = await hosted();
   const scored = study(

@@ -10,13 +10,18 @@ const committed = readSimulation();
 const share = ({ count, total }) => count / total;
 
 // The whole simulation takes minutes. These parts of it go through every formula.
-test("the committed figures are the script's output (run scripts/simulate.ts)", () => {
+test("a short run on crossed samples is as it was when scripts/simulate.ts was last run", () => {
   const crossed = DESIGNS.find(({ name }) => name.startsWith("6 groups crossed"));
-  expect(committed.designs).toContainEqual(simulateDesign(crossed));
+  const { marginal, rate, net, falseSupport } = simulateDesign(crossed, 100);
+  expect([marginal, rate, net, falseSupport].map(({ count }) => count)).toEqual([96, 495, 99, 0]);
+});
+
+test("the committed figures are the script's output (run scripts/simulate.ts)", () => {
+  expect(committed.designs[0]).toEqual(simulateDesign(DESIGNS[0]));
   expect(committed.coins[0]).toEqual(simulateCoins(COIN_STUDIES[0]));
   expect(committed.power).toEqual(committed.power.map(({ products }) => simulatePower(products)));
   expect(readFileSync(join(REPO, "docs/method.md"), "utf8")).toContain(markdownBlocks(simulationBlocks(committed)));
-}, 120_000);
+});
 
 test.each(committed.designs)("with $name, differences are covered and false support is rare", (design) => {
   expect(share(design.marginal)).toBeGreaterThanOrEqual(0.93);

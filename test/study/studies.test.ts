@@ -64,6 +64,8 @@ test("a public study whose data is absent is left alone, published, and held to 
   for (const [name, from, to] of [
     ["detection/guard.json", '"caught":1', '"caught":2'],
     ["detection/guard.json", '"looks": 1', '"looks": 0'],
+    ["detection/guard.json", '"label": "guard"', '"label": "Rival"'],
+    ["refusal/bot.json", '"label": "stand-in"', '"label": "Rival"'],
     ["refusal/bot.json", '"verdict":"answered"', '"verdict":"refused"'],
   ]) {
     const file = `aggregates/two/${name}`;
