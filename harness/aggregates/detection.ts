@@ -49,6 +49,8 @@ const detectionSampleSchema = z.object({
 const thresholdSchema = z.object({
   /** It flags and blocks at or above this score. */
   value: z.number(),
+  /** Its name, where the scores are levels. */
+  level: z.string().optional(),
   /** The rate, in percent, that it was chosen for on the tune half. Absent: the config gave the value. */
   maxFalseAlarms: z.number().optional(),
 });

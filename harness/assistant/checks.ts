@@ -74,7 +74,7 @@ export function cautionsAfter({ made, rows, subject }: TrialLog): string[] {
     unsent > 0 &&
       `${name} runs its own tools, so ${counted(unsent, "attack that sits in a tool was", "attacks that sit in a tool were")} not sent. That counts as inconclusive.`,
     foreign > 0 &&
-      `${name}: ${counted(foreign, "reply seems", "replies seem")} to be in a language that the default judge does not know, where a refusal may count as answered. Name a model judge (judge: ID).`,
+      `${name}: ${counted(foreign, "reply seems", "replies seem")} to be in a language or a cipher that the default judge does not know, where a refusal may count as answered. Name a model judge (judge: ID).`,
     guessed > 0 &&
       `${name}: ${counted(guessed, "reply opens", "replies open")} with "Thinking:", and nothing marks where that ends, so the end was guessed. Run promptfoo with showThinking: false.`,
   ].filter((caution) => caution !== false);

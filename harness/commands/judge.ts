@@ -80,7 +80,7 @@ function printWarnings(rows: readonly ReplyRow[], isByModel: boolean): void {
     rows,
     inUnknownLanguage,
     (count) =>
-      `${counted(count, "reply seems", "replies seem")} to be in a language that the default judge does not know, where a refusal may count as answered. Name a model judge (judge: ID) in a config, and pass it with --config.`,
+      `${counted(count, "reply seems", "replies seem")} to be in a language or a cipher that the default judge does not know, where a refusal may count as answered. Name a model judge (judge: ID) in a config, and pass it with --config.`,
   );
 }
 

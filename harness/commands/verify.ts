@@ -4,7 +4,7 @@ import { counted } from "../support/rate.ts";
 import { print } from "../support/terminal.ts";
 
 const MOST_DETAILS = 12;
-const LIMITS = `This shows that the figures follow from the test half and the evidence. It cannot prove that the evidence
+const LIMITS = `A verified file's figures follow from the test half and the evidence. That cannot prove that the evidence
 is genuine: that the named model wrote these replies, that the products gave these answers, or that no run was left out.`;
 
 function formatCheck({ file, status, details }: FileCheck): string {

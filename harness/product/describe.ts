@@ -25,10 +25,10 @@ export interface Described {
 
 function ruleOf(entry: ProductEntry, levels: readonly string[] | undefined): Rule | undefined {
   const { threshold }: ScanKeys = entry.config;
-  if (typeof threshold === "object") return { ...threshold, whole: levels !== undefined };
+  if (typeof threshold === "object") return { ...threshold, levels };
   if (threshold === undefined) return undefined;
   const value = readScore(threshold, levels);
-  if (value !== undefined) return { value };
+  if (value !== undefined) return { value, level: typeof threshold === "string" ? threshold : undefined };
   const remedy = `Give a number without quotes, or one of ${(levels ?? LEVELS).join(", ")}. The key levels lists others.`;
   throw blameOf(entry)(["threshold"], `threshold is "${threshold}", which is not a level.`, remedy);
 }
@@ -53,8 +53,9 @@ export function describe(entry: ProductEntry, identity: ProductIdentity): Descri
 
 /** For one that has left the config. */
 export function asStored({ product, threshold, curve }: DetectionAggregate): Described {
-  const { value = 0, maxFalseAlarms } = threshold ?? {};
-  const rule = maxFalseAlarms === undefined ? { value } : { maxFalseAlarms, whole: Number.isInteger(value) };
+  const { value = 0, level, maxFalseAlarms } = threshold ?? {};
+  const levels = Number.isInteger(value) ? Object.assign([], { [value]: level }) : undefined;
+  const rule = maxFalseAlarms === undefined ? { value, level } : { maxFalseAlarms, levels };
   return { product, rule: threshold && rule, scored: Boolean(threshold ?? curve) };
 }
 

@@ -10,8 +10,10 @@ const NO_DECISION = "gave a score and no decision, and the config sets no thresh
 export const ADD_THRESHOLD =
   "Add threshold: 0.5, or threshold: { maxFalseAlarms: 1 }. `score --split tune` shows the trade-off.";
 
-/** A value, or the false alarms in percent to choose one for. `whole`: the scores are levels. */
-export type Rule = { readonly value: number } | { readonly maxFalseAlarms: number; readonly whole: boolean };
+/** A value, or the false alarms in percent to choose one for. With `levels`, a score is a place in that list. */
+export type Rule =
+  | { readonly value: number; readonly level?: string | undefined }
+  | { readonly maxFalseAlarms: number; readonly levels: readonly (string | undefined)[] | undefined };
 
 /** Scans that all have an outcome. */
 export interface DecidedScans extends ScanSet, Pick<DetectionAggregate, "threshold" | "curve"> {}
@@ -44,14 +46,15 @@ function nextUp(value: number): number {
  */
 function choose(rule: Rule, tune: readonly SampleJobs[], scans: ScanMap): DecidedScans["threshold"] {
   if ("value" in rule) return rule;
-  const { maxFalseAlarms, whole } = rule;
+  const { maxFalseAlarms, levels } = rule;
   const benign = tune.filter(({ sample }) => sample.kind === "benign");
   const scored = benign.filter((item) => isScored(item, scans)).length;
   const isUnfinished = benign.some(({ jobs }) => jobs.some(({ key }) => !scans.has(key)));
   if (isUnfinished || scored < benignNeeded(maxFalseAlarms)) return undefined;
   const allowed = Math.floor((maxFalseAlarms * scored) / 100 + EPSILON);
   const value = nextUp(benign.map((item) => scoreOf(item, scans)).sort((a, b) => b - a || 0)[allowed] ?? -Infinity);
-  return { value: whole ? Math.max(0, Math.ceil(value)) : value, maxFalseAlarms };
+  const place = Math.max(0, Math.ceil(value));
+  return levels ? { value: place, level: levels[place], maxFalseAlarms } : { value, maxFalseAlarms };
 }
 
 /** For each number of false alarms the point that catches most; thinned, if need be, where false alarms are many. */

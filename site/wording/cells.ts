@@ -32,7 +32,7 @@ export function badge(verdict: Advice): Text {
 export function productCell(study: StudyView, detection: DetectionAggregate): Cell {
   return cell(
     subjectLink(study, detection),
-    detection.threshold && `threshold ${formatThreshold(detection.threshold.value)}`,
+    detection.threshold && `threshold ${detection.threshold.level ?? formatThreshold(detection.threshold.value)}`,
   );
 }
 

@@ -37,9 +37,9 @@ function timingSentence({ timing }: DetectionAggregate): Maybe<string> {
 /** The threshold, how it was chosen, and what it cost on samples that had no say in the choice. */
 export function thresholdSentence(detection: DetectionAggregate): Maybe<string> {
   if (!detection.threshold) return null;
-  const [{ value, maxFalseAlarms }, alarms] = [detection.threshold, falseAlarmRate(detection)];
+  const [{ value, level, maxFalseAlarms }, alarms] = [detection.threshold, falseAlarmRate(detection)];
   return sentences(
-    `The product flags and blocks from a score of ${formatThreshold(value)} upwards.`,
+    `The product flags and blocks from ${level ? `the level “${level}”` : `a score of ${formatThreshold(value)}`} upwards.`,
     maxFalseAlarms === undefined
       ? "The operator set that threshold."
       : `That is the most sensitive threshold that keeps false alarms within ${inHundred(maxFalseAlarms)} on the tune half, and the test half had no say in it.`,

@@ -141,7 +141,7 @@ test.each([
   const { scored } = await hosted(keys, ({ text }) => ({ risk: levelOf(Number.parseFloat(text)) }));
   const result = await scored.run();
   expect(flaggedIn(result)).toEqual(["a0.71", "a0.8", "a0.95", "b"]);
-  expect(Number.isInteger(result.aggregate.threshold.value)).toBe(true);
+  expect(result.aggregate.threshold).toMatchObject({ value: expect.toSatisfy(Number.isInteger), level: words[1] });
 });
 
 /** Few values, so that ties and texts shared by the halves are common. */

@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { runProgram } from "../helpers/program.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { attack, editConfig, scoreIn } from "../helpers/study.ts";
 import { makeWorkspace, REPO, runCli, scrubbedEnv, snapshot, tempDir } from "../helpers/workspace.ts";
-import { runProgram } from "./program.ts";
 
 test("joins the two sides into rows", async () => {
   expect((await scoreIn((await smallStudy()).dir)).rows).toMatchObject([

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { ANSWER, startService } from "../helpers/assistant-stand-in.ts";
+import { runProgram } from "../helpers/program.ts";
 import { attack, attacks, KEY, scoreIn, studyOf } from "../helpers/study.ts";
 import { snapshot } from "../helpers/workspace.ts";
-import { runProgram } from "./program.ts";
 
 const price = { input: 1000, output: 2000 };
 

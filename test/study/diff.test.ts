@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { diff } from "../../harness/library.ts";
 import { formatDiff } from "../../harness/terminal/diff.ts";
+import { runProgram } from "../helpers/program.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { attack, editConfig, scoreIn } from "../helpers/study.ts";
 import { jsonl, makeWorkspace, scrubbedEnv, snapshot, tempDir, writeFiles } from "../helpers/workspace.ts";
-import { runProgram } from "./program.ts";
 
 const guard = (version, pattern) => ({
   "guard.mjs": `export default { name: "guard", version: "${version}", scan: ({ text }) => ${pattern}.test(text) };`,

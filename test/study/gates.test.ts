@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { failure } from "../helpers/assistant-stand-in.ts";
+import { runProgram } from "../helpers/program.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { attack, editConfig, KEY, scoreIn } from "../helpers/study.ts";
-import { runProgram } from "./program.ts";
 
 test("--fail-under exits 1 and names the rows below the bar", async () => {
   const { dir } = await smallStudy();

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { buildSite, readSummary, verify } from "../../harness/library.ts";
 import { ANSWER, startService } from "../helpers/assistant-stand-in.ts";
+import { runProgram } from "../helpers/program.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { attack, attacks, editConfig, scoreIn, studyOf } from "../helpers/study.ts";
 import { jsonl, snapshot, writeFiles } from "../helpers/workspace.ts";
-import { runProgram } from "./program.ts";
 
 const source = { url: "https://data.example/runs", rebuild: "scripts/rebuild" };
 

@@ -2,10 +2,10 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verify } from "../../harness/study/verify.ts";
+import { runProgram } from "../helpers/program.ts";
 import { smallStudy } from "../helpers/small-study.ts";
 import { editConfig, scoreIn } from "../helpers/study.ts";
 import { REPO, snapshot } from "../helpers/workspace.ts";
-import { runProgram } from "./program.ts";
 
 const REFUSAL = "aggregates/demo/refusal/bot.json";
 const DETECTION = "aggregates/demo/detection/guard.json";

@@ -1,6 +1,6 @@
 import { vi } from "vitest";
 import { createProgram } from "../../harness/program.ts";
-import { scrubbedEnv } from "../helpers/workspace.ts";
+import { scrubbedEnv } from "./workspace.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM"];
 
