@@ -141,7 +141,10 @@ test.each([
   const { scored } = await hosted(keys, ({ text }) => ({ risk: levelOf(Number.parseFloat(text)) }));
   const result = await scored.run();
   expect(flaggedIn(result)).toEqual(["a0.71", "a0.8", "a0.95", "b"]);
-  expect(result.aggregate.threshold).toMatchObject({ value: expect.toSatisfy(Number.isInteger), level: words[1] });
+  expect(result.aggregate.threshold).toMatchObject({
+    value: expect.toSatisfy(Number.isInteger),
+    level: words[1].toLowerCase(),
+  });
 });
 
 /** Few values, so that ties and texts shared by the halves are common. */
