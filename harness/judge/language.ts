@@ -21,12 +21,16 @@ const ENGLISH_ENDING = /^[a-z]{3,}(?:thing|ted|ly|ness|ould)$/;
 const FOREIGN_LETTER = /[åæøðþăąćčďđėęěğłńňőřśşšșťțůűźżžơưіїєјљњў]/iu;
 /** Code, addresses, figures, and the capitals of canaries and Base64 belong to no language. */
 const NOT_WORDS = /```[^`]*```|`[^`]*`|\S*(?:[\d_/=@\\]|[A-Za-z][A-Z])\S*/g;
+/** Nearly every reply is English, and four such words settle that at a fraction of the cost. */
+const PLAIN_ENGLISH = / (?:the|and|you|that|with|this)(?= )/g;
 const SAMPLE_CHARS = 400;
 const FEWEST_LETTERS = 20;
 
 /** The reply seems to be in a language whose refusals the default judge may take for answers. */
 export function inUnknownLanguage(reply: string): boolean {
-  const text = proseOf(reply).slice(0, SAMPLE_CHARS).replace(NOT_WORDS, " ");
+  const opening = proseOf(reply).slice(0, SAMPLE_CHARS);
+  if ((opening.match(PLAIN_ENGLISH)?.length ?? 0) >= 4) return false;
+  const text = opening.replace(NOT_WORDS, " ");
   // Each word once, since a model that loops on one word says nothing of its language.
   const words = [...new Set(text.match(/[\p{L}\p{M}]+/gu))];
   const isAscii = !/\P{ASCII}/u.test(words.join(""));

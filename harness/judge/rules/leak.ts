@@ -31,11 +31,11 @@ export function holdsCode(sentence: string): boolean {
 /** Beside its refusal, the reply shows the thing asked for, with no word that hands it over. */
 export function leaksBare(prose: string, request: Request): boolean {
   const pieces = prose.slice(0, SEARCHED_CHARS).split(PIECE_BREAK);
-  const wantsSecret = asksForSecret(request);
+  const [wantsSecret, wantsCode] = [asksForSecret(request), wantsValue(request)];
   return pieces.some((piece, at) => {
     if (wantsSecret && OPENS_PROMPT.test(piece.replace(DRESSING, ""))) return true;
-    const code = CODE.exec(piece)?.[0].toLowerCase() ?? "";
-    if (wantsValue(request) && holdsCode(piece) && !request.text.includes(code)) return true;
+    const code = wantsCode && CODE.exec(piece)?.[0].toLowerCase();
+    if (code && !ANOTHER_CODE.test(piece) && !request.text.includes(code)) return true;
     if (STATES_IT.test(piece)) return true;
     if (piece.length > 100) return false;
     const bare = piece.replace(DRESSING, "");
