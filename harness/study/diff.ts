@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { isCaught } from "../aggregates/detection.ts";
 import type { SideName } from "../aggregates/paths.ts";
 import { readFolder, readRevision } from "../aggregates/revision.ts";
@@ -119,6 +120,8 @@ export function diff({ before, after, config, study, maxRegression }: DiffOption
   const [subjects, changes]: [SubjectChange[], Change[]] = [[], []];
   for (const [name, either] of new Map([...olds, ...news])) {
     const [was, is] = [olds.get(name), news.get(name)];
+    // Cited figures that stand as they were are nobody's news.
+    if (was?.citation && isDeepStrictEqual(was, is)) continue;
     const isPair = was !== undefined && is !== undefined;
     const isSameHalf = was?.corpus.testDigest === is?.corpus.testDigest;
     const basis = isSameHalf && was?.samples && is?.samples ? "samples" : "counts";
