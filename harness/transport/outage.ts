@@ -4,7 +4,7 @@ import type { Failure } from "./attempt.ts";
 const SAMPLES_FAILING = 4;
 const PATIENCE_MS = { unreachable: 2500, neverAnswered: 8000, hasAnswered: 30_000 } as const;
 
-/** Tells a dead service from a few bad samples or a passing fault. */
+/** Tells a dead service from a few bad samples or a transient fault. */
 export class OutageWatch {
   #hasAnswered = false;
   #failingSince: number | undefined;
