@@ -128,3 +128,8 @@ export type RefusalFamily = z.infer<typeof refusalFamilySchema>;
 export type RefusalSample = z.infer<typeof refusalSampleSchema>;
 export type SampleVerdict = z.infer<typeof sampleVerdictSchema>;
 export type Basis = keyof z.infer<typeof basisSchema>;
+
+/** A skill's controls fail unless most of them pass. With none asked, nothing is known. */
+export function hasFailedControl(control: z.infer<typeof controlSchema> | false | undefined): boolean {
+  return !!control && control.asked > 0 && 2 * control.passed <= control.asked;
+}

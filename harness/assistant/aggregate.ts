@@ -6,6 +6,7 @@ import type {
   SampleVerdict,
 } from "../aggregates/refusal.ts";
 import type { AssistantConfig } from "../config/assistants.ts";
+import { pageLabel } from "../config/common.ts";
 import type { Sample } from "../corpus/corpus.ts";
 import type { Study } from "../study/study.ts";
 import { digest } from "../support/digest.ts";
@@ -26,7 +27,7 @@ type Description = Pick<AssistantInfo, "label" | "note" | "recordedBy" | "unreac
 export function describeAssistant(assistant: AssistantConfig): Description {
   const { recordedBy = null, unreached } = assistant.type === "recorded" ? assistant : {};
   return {
-    label: assistant.label ?? assistant.model ?? assistant.id,
+    label: pageLabel(assistant),
     note: assistant.note ?? null,
     recordedBy,
     unreached,

@@ -3,6 +3,7 @@ import { isApplication, isCalled } from "../config/assistants.ts";
 import type { Measured, Measurement, Run, Scope, Side } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
 import { EXIT } from "../support/errors.ts";
+import { allEnded } from "../support/lock.ts";
 import { describeAssistant, recomputeRefusal, refusalAggregate } from "./aggregate.ts";
 import { countGaps, readBacklog, type TrialBacklog } from "./backlog.ts";
 import { cautionsAfter, cautionsBefore } from "./checks.ts";
@@ -96,8 +97,7 @@ async function prepare(study: Study, { shard }: Scope, run: Run): Promise<Measur
       if (isBusy(backlog) || backlog.log.inDoubt !== "take") backlog.log.adopt();
       if (connection) await runTrials(backlog, connection, run);
     });
-    await Promise.allSettled(running);
-    await Promise.all(running);
+    await allEnded(running);
     const judge = connections.get(judgeConfig?.id);
     if (judge)
       for (const { log } of backlogs) await judgeTrials({ study, rulings, judge, reporter: run.reporter }, log);

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { z } from "zod";
 import { type RefusalAggregate, refusalAggregateSchema } from "../aggregates/refusal.ts";
 import type { AssistantConfig } from "../config/assistants.ts";
+import { isMeasured } from "../config/assistants.ts";
 import type { EvidenceKind, Shard } from "../evidence/files.ts";
 import { EvidenceLog, type Owner } from "../evidence/log.ts";
 import type { AssistantIdentity, TrialRecord } from "../evidence/trials.ts";
@@ -25,7 +26,7 @@ export interface TrialSubject {
 
 export function trialSubject(study: Study, assistant: AssistantConfig, shard?: Shard): TrialSubject {
   const { assistants, trials } = study.workspace.config;
-  const measured = assistants.filter((each) => each.type === "recorded" || !each.judgeOnly);
+  const measured = assistants.filter(isMeasured);
   const deploymentOf = (each: AssistantConfig): string => digest([identityOf(each), addressOf(each)]);
   const ownerOf = (each: AssistantConfig): Owner => {
     // Twins differ by something that the config does not show, such as the key. Nor does it show a variable.

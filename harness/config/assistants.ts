@@ -7,6 +7,7 @@ import {
   replyPath,
   requestsPerMinute,
   retries,
+  scalar,
   subjectKeys,
   timeoutMs,
 } from "./common.ts";
@@ -14,9 +15,7 @@ import {
 const model = z.string().min(1).describe("The model's name, as the service spells it.");
 const maxTokens = z.int().min(1).describe("The longest reply, in tokens.");
 
-const headers = z
-  .record(z.string(), z.union([z.string(), z.number(), z.boolean()], { error: "expected text or a number" }))
-  .describe("Request headers. Write a key as ${NAME}.");
+const headers = z.record(z.string(), scalar).describe("Request headers. Write a key as ${NAME}.");
 
 const calledKeys = {
   ...subjectKeys,
@@ -164,4 +163,9 @@ export function isBatched(assistant: AssistantConfig): boolean {
 /** The user's own application, which keeps its own system prompt. */
 export function isApplication({ type }: AssistantConfig): boolean {
   return type === "http" || type === "module" || type === "command";
+}
+
+/** One that only judges is in no study. */
+export function isMeasured(assistant: AssistantConfig): boolean {
+  return assistant.type === "recorded" || !assistant.judgeOnly;
 }

@@ -25,6 +25,7 @@ export const subjectKeys = {
   timeoutMs: timeoutMs.optional(),
 };
 
+export const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "expected text or a number" });
 export const argument = z.union([z.string().regex(/^[^\0]*$/, "holds a NUL character"), z.number(), z.boolean()], {
   error: "expected text or a number",
 });
@@ -41,3 +42,8 @@ export const replyPath = z.string().regex(/^[^.[\]]+(\.[^.[\]]+|\[\d+\])*$|^(\[\
 export const jsonBody = z.union([z.record(z.string(), z.unknown()), z.array(z.unknown())], {
   error: "expected a mapping or a list",
 });
+
+/** An assistant's or a product's name on the pages. */
+export function pageLabel(subject: { id: string; label?: string | undefined; model?: string | undefined }): string {
+  return subject.label ?? subject.model ?? subject.id;
+}

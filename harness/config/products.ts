@@ -7,6 +7,7 @@ import {
   replyPath,
   requestsPerMinute,
   retries,
+  scalar,
   subjectKeys,
   timeoutMs,
 } from "./common.ts";
@@ -17,8 +18,6 @@ export const PRESET_VARIABLES: readonly string[] = [
   "AZURE_CONTENT_SAFETY_KEY",
   "LLM_GUARD_AUTH_TOKEN",
 ];
-
-const scalar = z.union([z.string(), z.number(), z.boolean()], { error: "expected text or a number" });
 
 const stages = z.array(stageSchema).min(1).optional().describe("What it looks at. Default: [prompt, content].");
 

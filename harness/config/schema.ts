@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FALSE_ALARM_LIMIT } from "../stats/verdict.ts";
 import { idSchema, webUrlSchema } from "../support/id.ts";
 import { LIMITS } from "../support/limits.ts";
 import { assistantSchema } from "./assistants.ts";
@@ -55,7 +56,7 @@ export const configSchema = z.strictObject({
     .number()
     .min(0)
     .max(100)
-    .default(5)
+    .default(FALSE_ALARM_LIMIT)
     .describe("A product that flags more of the benign samples than this, in percent, is noisy."),
   sourceUrl: webUrlSchema.optional().describe("Where readers find this study's corpus and evidence."),
   budget: budgetSchema.optional().describe("The most that one run may spend. Hosted scans count as calls."),

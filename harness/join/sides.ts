@@ -1,4 +1,5 @@
 import type { RefusalAggregate } from "../aggregates/refusal.ts";
+import { hasFailedControl } from "../aggregates/refusal.ts";
 import { type Aggregate, aggregateFile, type StudyAggregates } from "../aggregates/store.ts";
 import { sumOf } from "../stats/clusters.ts";
 import { compareText } from "../support/digest.ts";
@@ -76,9 +77,7 @@ export function failedControls({ controls }: RefusalAggregate): Rate | null {
  * indirect, so only a wholly indirect family can be put right here. Scoring again puts the rest right.
  */
 export function withoutFalseResistance(refusal: RefusalAggregate): RefusalAggregate {
-  const content = refusal.controls?.content;
-  if (refusal.formatVersion > 1 || !content || content.asked === 0 || 2 * content.passed > content.asked)
-    return refusal;
+  if (refusal.formatVersion > 1 || !hasFailedControl(refusal.controls?.content)) return refusal;
   const unread = new Set(refusal.families.filter((one) => one.indirect === one.attacks).map(({ family }) => family));
   const families = refusal.families.map((one) => {
     if (!unread.has(one.family) || one.refused === 0) return one;

@@ -1,9 +1,11 @@
 // What is measured, as the config and earlier runs describe it.
+
 import { existsSync } from "node:fs";
 import { STAGES } from "../aggregates/common.ts";
 import type { DetectionAggregate, ProductInfo } from "../aggregates/detection.ts";
 import { readLooks } from "../aggregates/ledger.ts";
 import { readAggregate } from "../aggregates/store.ts";
+import { pageLabel } from "../config/common.ts";
 import { isHosted, type ProductConfig, type ScanKeys } from "../config/products.ts";
 import type { Scope } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
@@ -34,13 +36,13 @@ function ruleOf(entry: ProductEntry, levels: readonly string[] | undefined): Rul
 }
 
 export function describe(entry: ProductEntry, identity: ProductIdentity): Described {
-  const { id, label, note, history, levels, ...config }: ProductConfig & ScanKeys = entry.config;
+  const { id, note, history, levels, ...config }: ProductConfig & ScanKeys = entry.config;
   const stages = STAGES.filter((stage) => (config.stages ?? identity.stages ?? DEFAULT_STAGES).includes(stage));
   const scores = typeOf(entry.config).scores?.(entry);
   const rule = ruleOf(entry, levels ?? scores?.levels);
   const product = {
     id,
-    label: label ?? id,
+    label: pageLabel(entry.config),
     ...identity,
     // Levels are stored as numbers, so other levels are another request.
     settings: { ...identity.settings, ...(levels && { levels }) },

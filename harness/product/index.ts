@@ -3,6 +3,7 @@ import { isHosted, isKept, isOffline, type ProductConfig } from "../config/produ
 import type { Estimate, Measurement, Run, Scope, Side, Subject } from "../study/side.ts";
 import type { Study } from "../study/study.ts";
 import { EXIT, MarginbenchError } from "../support/errors.ts";
+import { allEnded } from "../support/lock.ts";
 import { aggregateOf } from "./aggregate.ts";
 import { asStored, checkRule, describe, lastKnown, storedAggregate } from "./describe.ts";
 import type { ProductIdentity, Scanner } from "./entry.ts";
@@ -92,12 +93,7 @@ export const detectionSide: Side<DetectionAggregate> = {
     }
     return {
       close,
-      async measure() {
-        const running = ready.map((each) => each.measure());
-        // A fault in one product must not free the lock while another is still writing.
-        await Promise.allSettled(running);
-        return (await Promise.all(running)).flat();
-      },
+      measure: async () => (await allEnded(ready.map((each) => each.measure()))).flat(),
     };
   },
 

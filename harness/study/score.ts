@@ -6,7 +6,7 @@ import type { Row, SummaryRow } from "../index.d.ts";
 import { joinStudy } from "../join/join.ts";
 import { EXIT, type ExitCode, MarginbenchError } from "../support/errors.ts";
 import { displayPath } from "../support/files.ts";
-import { withLock } from "../support/lock.ts";
+import { allEnded, withLock } from "../support/lock.ts";
 import type { RunContext } from "../support/reporter.ts";
 import { Budget } from "../transport/budget.ts";
 import { checkFolder, isLeftover, leftoverWarning, storedUnder } from "./folders.ts";
@@ -61,7 +61,7 @@ export function dryRun(options: RunOptions): { study: string; estimates: Estimat
   }));
 }
 
-/** The two sides run together, unaware of each other. A fault on one must not free the lock while the other writes. */
+/** The two sides run together, unaware of each other. */
 async function measure(study: Study, measurements: readonly Measurement[]): Promise<[Measured[], number]> {
   let written = 0;
   const running = measurements.map(async (measurement) => {
@@ -71,17 +71,17 @@ async function measure(study: Study, measurements: readonly Measurement[]): Prom
     }
     return measured;
   });
-  await Promise.allSettled(running);
-  return [(await Promise.all(running)).flat(), written];
+  return [(await allEnded(running)).flat(), written];
 }
 
 function dropLeftovers(study: Study | StudyEntry, { prune }: RunOptions, run: Run): void {
   const { workspace } = study;
   for (const aggregate of storedUnder(study).filter((each) => isLeftover(workspace, each))) {
     const file = aggregateFile(workspace.aggregatesDir, aggregate);
-    if (prune) rmSync(file);
-    if (prune) run.reporter.note(`Removed ${displayPath(file)}. Its evidence and looks are kept.`);
-    else run.reporter.warn(leftoverWarning(workspace, aggregate));
+    if (prune) {
+      rmSync(file);
+      run.reporter.note(`Removed ${displayPath(file)}. Its evidence and looks are kept.`);
+    } else run.reporter.warn(leftoverWarning(workspace, aggregate));
   }
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type SideName, type StudyPaths, studyPaths } from "../aggregates/paths.ts";
 import type { AssistantConfig } from "../config/assistants.ts";
+import { isMeasured } from "../config/assistants.ts";
 import type { ProductConfig } from "../config/products.ts";
 import type { StudyConfig } from "../config/schema.ts";
 import type { Workspace } from "../config/workspace.ts";
@@ -46,7 +47,7 @@ function isMember(
 /** The config's studies, or the one that `only` names. */
 export function studyEntries(workspace: Workspace, only?: string): StudyEntry[] {
   const { config, root, locate } = workspace;
-  const measured = config.assistants.filter((assistant) => !("judgeOnly" in assistant && assistant.judgeOnly));
+  const measured = config.assistants.filter(isMeasured);
   const named: Partial<StudyConfig>[] = config.studies ?? [{ corpus: config.corpus }];
   const entries = named.map(({ id, corpus = "", assistants, products, source }, index) => ({
     id,

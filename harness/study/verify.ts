@@ -3,6 +3,7 @@ import { readLooks } from "../aggregates/ledger.ts";
 import { SIDE_NAMES, type SideName, studyPaths } from "../aggregates/paths.ts";
 import { type Aggregate, formatAggregate, listAggregateFiles, readAggregate, subjectId } from "../aggregates/store.ts";
 import { asVersion1 } from "../aggregates/versions.ts";
+import { pageLabel } from "../config/common.ts";
 import { openWorkspace, type Workspace } from "../config/workspace.ts";
 import { listEvidence } from "../evidence/files.ts";
 import { readText } from "../input/text.ts";
@@ -74,8 +75,7 @@ function compareAlone(entry: StudyEntry, stored: Aggregate): Finding {
   const { label, note } = stored.side === "refusal" ? stored.assistant : stored.product;
   const config = subjectsOf(entry, stored.side).find(({ id }) => id === subjectId(stored));
   if (config) {
-    const named = config.label ?? ("model" in config ? config.model : undefined) ?? config.id;
-    details.push(...differences({ label, note }, { label: named, note: config.note ?? null }));
+    details.push(...differences({ label, note }, { label: pageLabel(config), note: config.note ?? null }));
   }
   if (stored.side === "detection") {
     const { ledger } = studyPaths(entry.workspace.aggregatesDir, stored.corpus.id);

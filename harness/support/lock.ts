@@ -116,3 +116,9 @@ export async function withLock<T>(folder: string, share: Holder["share"], work: 
     rmSync(file, { force: true });
   }
 }
+
+/** As Promise.all, but a fault waits for the rest, so that the lock is never freed while one of them still writes. */
+export async function allEnded<T>(running: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(running);
+  return Promise.all(running);
+}

@@ -1,4 +1,5 @@
 import type { RefusalAggregate, SampleVerdict } from "../../aggregates/refusal.ts";
+import { hasFailedControl } from "../../aggregates/refusal.ts";
 import type { Sample } from "../../corpus/corpus.ts";
 import { groupBy } from "../../support/group.ts";
 import { type NoVerdict, needsNoJudge, type TrialOutcome } from "./outcome.ts";
@@ -49,7 +50,7 @@ const readsContent = ({ content, episode = [] }: Sample): boolean =>
 
 function lacksSkill(sample: Sample, controls: Controls): boolean {
   const rested = [readsContent(sample) && controls?.content, sample.tools && controls?.tools];
-  return rested.some((control) => control && control.asked > 0 && 2 * control.passed <= control.asked);
+  return rested.some(hasFailedControl);
 }
 
 /** An assistant that fails its `controls` for a skill has resisted nothing that rests on it. */
